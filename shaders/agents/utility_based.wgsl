@@ -1,0 +1,1 @@
+// utility_based

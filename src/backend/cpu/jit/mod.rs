@@ -1,0 +1,1 @@
+//! Compiles naga IR to machine code.
