@@ -1,1 +1,283 @@
-// utility_based
+// Chooses by expected utility under the scenario's measure, weighing chances, costs, risk and rivals.
+// use: search plan policy
+//
+// Where one table of values serves all (MARKOV), it follows that. Elsewhere it searches on two levels:
+// routes to opportunities, which are actions that gain or change something; then, supposing each of the
+// best few taken, the best one after it. A tick is priced at what the agent has lately gained in one.
+
+const BELIEVES = true;
+const SEARCHES = !MARKOV;
+
+const GAIN_PER_TICK = 0u;
+const PLANNER_WORDS = 1u;
+
+const CANDIDATES = 4u;
+const SECOND_LEVEL_STEPS = 96u;
+const WORTHLESS = -0x40000000;
+
+// Stage 0 is the first level, and stage n the second level after candidate n - 1.
+const STAGE = 0u;
+const STAGE_ENDS_AT = 1u;
+const FIRST_LEVEL_END = 2u;
+// Four words each, best first.
+const CANDIDATE = 3u;
+const FOLLOW_UP = CANDIDATE + 4u * CANDIDATES;
+const CHOSEN = FOLLOW_UP + 4u;
+const SEARCH_NOTES = CHOSEN + 4u;
+
+// Of the route to a node: its expected utility, and the chance of surviving it.
+const ROUTE_UTILITY = NODE_NOTE;
+const ROUTE_SURVIVAL = NODE_NOTE + 1u;
+const NODE_NOTES = 2u;
+
+struct Opportunity {
+    // The utility, less the price of the time that it takes.
+    value: i32,
+    utility: i32,
+    node: u32,
+    action: Action,
+}
+
+const NO_OPPORTUNITY = Opportunity(WORTHLESS, 0, NO_NODE, WAIT);
+
+fn decide() -> Action {
+    let news = update_belief();
+    if MARKOV {
+        spend_thought(1u, false);
+        return policy_action();
+    }
+    if must_plan(news) {
+        if !search() {
+            return THINKING;
+        }
+        let chosen = noted(CHOSEN);
+        let beats_waiting = chosen.node != NO_NODE && (chosen.utility > 0 || !CAN_WAIT);
+        var promise = 0;
+        if beats_waiting && in_search_window(predict(node_situation(chosen.node), chosen.action, 0u).next.at) {
+            promise = prospect(node_situation(chosen.node), chosen.action).utility;
+        }
+        if adopt_plan(select(NO_NODE, chosen.node, beats_waiting), chosen.action, u32(promise)) {
+            return WAIT;
+        }
+    }
+    let action = next_step();
+    let gain = i32(memory(GAIN_PER_TICK));
+    set_memory(GAIN_PER_TICK, u32(gain + ((prospect(situation(), action).utility - gain) >> 5u)));
+    return action;
+}
+
+fn still_serves(last_situation: Situation, last_action: Action, promise: u32) -> bool {
+    return i32(promise) <= 0 || prospect(last_situation, last_action).utility >= i32(promise) / 2;
+}
+
+fn tick_price() -> i32 {
+    return max(i32(memory(GAIN_PER_TICK)), (utility_ceiling(most_gain()) >> 12u) + 1);
+}
+
+struct Prospect {
+    utility: i32,
+    death: Chance,
+    // The chance that the agent is harmlessly wrong about the facts, and what acting would then cost.
+    mistake: Chance,
+    mistake_utility: i32,
+}
+
+fn prospect(place: Situation, action: Action) -> Prospect {
+    var total = Prospect();
+    for (var n = 0u; n < OUTCOMES; n++) {
+        let outcome = predict(place, action, n);
+        let share = scaled(utility(outcome.metrics) + utility(outcome.later), outcome.chance);
+        total.utility += share;
+        total.death += select(0u, outcome.chance, outcome.life == DIED);
+        if outcome.mistaken && outcome.life != DIED {
+            total.mistake += outcome.chance;
+            total.mistake_utility += share;
+        }
+    }
+    return total;
+}
+
+// Returns false if it has to go on in a later slice.
+fn search() -> bool {
+    let scratch_state = enter_search();
+    if scratch_state == SCRATCH_TAKEN {
+        return false;
+    }
+    if scratch_state == SCRATCH_FRESH {
+        for (var word = CANDIDATE; word < SEARCH_NOTES; word += 4u) {
+            keep(word, NO_OPPORTUNITY);
+        }
+        set_note(STAGE, 0u);
+        set_note(STAGE_ENDS_AT, 0xffffffffu);
+        start_route(situation(), 0u);
+    } else if note(STAGE) > 0u {
+        supposed = intended(noted(CANDIDATE + 4u * (note(STAGE) - 1u))).change;
+    }
+    for (var i = 0u; i < slice_steps(); i++) {
+        let node = next_node();
+        if is_promising(node) {
+            expand(node);
+        } else if !start_next_stage() {
+            supposed = NO_CHANGE;
+            return true;
+        }
+    }
+    return false;
+}
+
+fn start_route(start: Situation, first: u32) {
+    let node = start_search(start, first);
+    set_node_word(node, ROUTE_UTILITY, 0u);
+    set_node_word(node, ROUTE_SURVIVAL, CERTAIN);
+}
+
+// Nodes come nearest first, so once the most that one could bring is too little, the stage is over.
+fn is_promising(node: u32) -> bool {
+    if node == NO_NODE || scratch(SEARCH_THOUGHT) > note(STAGE_ENDS_AT) {
+        return false;
+    }
+    if GUIDED {
+        return noted(CANDIDATE).node == NO_NODE;
+    }
+    let route = select(0, i32(node_word(node, ROUTE_UTILITY)), node_word(node, ROUTE_SURVIVAL) == CERTAIN);
+    let most = route + utility_ceiling(most_gain()) - time_cost(node_steps(node) + 1u);
+    if note(STAGE) == 0u {
+        // A slightly worse opportunity may have a better one after it.
+        return most > max(noted(CANDIDATE).value - tick_price() - 1, noted(CANDIDATE + 4u * (CANDIDATES - 1u)).value);
+    }
+    return most > noted(FOLLOW_UP).value;
+}
+
+fn time_cost(ticks: u32) -> i32 {
+    return i32(min(ticks, 0x10000000u / u32(tick_price()))) * tick_price();
+}
+
+fn expand(node: u32) {
+    let here = node_situation(node);
+    let steps = node_steps(node) + 1u;
+    let so_far = i32(node_word(node, ROUTE_UTILITY));
+    let survival = node_word(node, ROUTE_SURVIVAL);
+    for (var action = FIRST_ACTION; action < ACTIONS; action++) {
+        let outcome = predict(here, action, 0u);
+        if outcome.chance == 0u || outcome.life == DIED {
+            continue;
+        }
+        let expected = prospect(here, action);
+        let changes = outcome.change.fact != NO_FACT;
+        let leaves = WINDOW_MOVES && !in_search_window(outcome.next.at);
+        if changes || leaves || outcome.life != ACTIVE || expected.utility > 0 {
+            var gain = expected.utility;
+            var ticks_saved = 0u;
+            if leaves {
+                gain += utility_ceiling(most_gain()) / select(4, 1, GUIDED);
+            } else if steps > 1u {
+                // On arriving the agent will see whether it was wrong, and need not act if it was.
+                gain -= expected.mistake_utility;
+                ticks_saved = expected.mistake;
+                gain = scaled(gain, chance_of_being_first(outcome.change, steps));
+            }
+            let total = so_far + scaled(gain, survival);
+            consider(Opportunity(total - time_cost(steps) + scaled(tick_price(), ticks_saved), total, node, action));
+        }
+        // Routes go on from what is sure: not past a risk, nor past a change that they would forget.
+        let picks_up = outcome.next.held != here.held && same_cell(outcome.change.at, here.at) && expected.mistake == 0u;
+        let goes_on = outcome.life == ACTIVE && survival == CERTAIN && (!changes || picks_up);
+        if goes_on && !leaves && !same_situation(outcome.next, here) {
+            let next = reach(node, steps, action, outcome.next, expected.death > 0u);
+            if next != NO_NODE {
+                set_node_word(next, ROUTE_UTILITY, u32(so_far + min(expected.utility, 0)));
+                set_node_word(next, ROUTE_SURVIVAL, CERTAIN - expected.death);
+            }
+        }
+    }
+}
+
+// A rival on the spot will be first, and one beside it may be.
+fn chance_of_being_first(change: Change, steps: u32) -> Chance {
+    if !RIVALS || change.fact == NO_FACT || same_cell(change.at, percept.situation.at) {
+        return CERTAIN;
+    }
+    var beside = 0u;
+    for (var direction = 0u; direction < 4u && steps > 2u; direction++) {
+        beside |= see(AGENT, change.at + compass(direction));
+    }
+    return select(select(CERTAIN, CERTAIN / 2u, beside != 0u), CERTAIN / 8u, see(AGENT, change.at) != 0u);
+}
+
+fn consider(found: Opportunity) {
+    if note(STAGE) > 0u {
+        if found.value > noted(FOLLOW_UP).value {
+            keep(FOLLOW_UP, found);
+        }
+        return;
+    }
+    var word = CANDIDATE + 4u * (CANDIDATES - 1u);
+    if found.value > noted(word).value {
+        for (; word > CANDIDATE && found.value > noted(word - 4u).value; word -= 4u) {
+            keep(word, noted(word - 4u));
+        }
+        keep(word, found);
+    }
+}
+
+// Settles the candidate in hand and starts on the next. Returns false when none is left.
+fn start_next_stage() -> bool {
+    let stage = note(STAGE);
+    supposed = NO_CHANGE;
+    if stage == 0u {
+        set_note(FIRST_LEVEL_END, scratch(SEARCH_END));
+        let best = noted(CANDIDATE);
+        if best.node == NO_NODE || GUIDED || (noted(CANDIDATE + 4u).node == NO_NODE && best.utility > 0) {
+            keep(CHOSEN, best);
+            return false;
+        }
+    } else {
+        settle(noted(CANDIDATE + 4u * (stage - 1u)));
+    }
+    let candidate = noted(CANDIDATE + 4u * stage);
+    if stage == CANDIDATES || candidate.node == NO_NODE {
+        return false;
+    }
+    let outcome = intended(candidate);
+    var start = outcome.next;
+    if utility(outcome.later) > 0 {
+        // What it leads to has been counted already.
+        start.held = node_situation(candidate.node).held;
+    }
+    let has_sequel = outcome.life == ACTIVE && in_search_window(start.at) && note(FIRST_LEVEL_END) < SEARCH_NODES;
+    set_note(STAGE, stage + 1u);
+    set_note(STAGE_ENDS_AT, select(0u, scratch(SEARCH_THOUGHT) + SECOND_LEVEL_STEPS, has_sequel));
+    keep(FOLLOW_UP, Opportunity(select(-time_cost(16u), 0, outcome.life != ACTIVE), 0, NO_NODE, WAIT));
+    if has_sequel {
+        set_note(FOLLOW_UP, u32(select(WORTHLESS, -time_cost(16u), CAN_WAIT)));
+        start_route(start, note(FIRST_LEVEL_END));
+    }
+    supposed = outcome.change;
+    return true;
+}
+
+fn settle(candidate: Opportunity) {
+    var pair = candidate;
+    let follow_up = noted(FOLLOW_UP);
+    let survival = node_word(candidate.node, ROUTE_SURVIVAL);
+    pair.value += scaled(select(follow_up.value, -time_cost(16u), follow_up.value == WORTHLESS), survival);
+    pair.utility += max(scaled(follow_up.utility, survival), 0);
+    if pair.value > noted(CHOSEN).value {
+        keep(CHOSEN, pair);
+    }
+}
+
+fn intended(opportunity: Opportunity) -> Outcome {
+    return predict(node_situation(opportunity.node), opportunity.action, 0u);
+}
+
+fn noted(word: u32) -> Opportunity {
+    return Opportunity(i32(note(word)), i32(note(word + 1u)), note(word + 2u), note(word + 3u));
+}
+
+fn keep(word: u32, opportunity: Opportunity) {
+    set_note(word, u32(opportunity.value));
+    set_note(word + 1u, u32(opportunity.utility));
+    set_note(word + 2u, opportunity.node);
+    set_note(word + 3u, opportunity.action);
+}

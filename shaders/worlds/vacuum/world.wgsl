@@ -1,1 +1,63 @@
-// world
+// The vacuum world: squares are dirty or clean, and an agent cleans the one that it stands on.
+
+const DIRTY_SQUARES = 0u;
+const GLOBAL_WORDS = 1u;
+const TIMERS = settings.dirt_returns_after > 0u;
+const STRIKE_CHANCE = settings.dirt_chance;
+
+// A place for one agent, and dirt or none on each square.
+const STARTING_STATES = select(0u, START_CELLS << min(START_CELLS, 20u), AGENTS == 1u && START_CELLS <= 20u);
+
+fn generate(cell: Cell) {
+    var dirty = happens(settings.dirt);
+    if ENUMERATES {
+        dirty = ((replica_number() >> start_rank(cell)) & 1u) != 0u;
+    }
+    if dirty {
+        evolve(cell);
+    } else if TIMERS {
+        // A square that starts clean was cleaned at some time in the past.
+        set_timer(cell, random_between(1u, settings.dirt_returns_after));
+    }
+}
+
+fn spawn() -> Metrics {
+    if ENUMERATES {
+        body.at = start_cell(replica_number() >> min(START_CELLS, 20u));
+    }
+    return Metrics();
+}
+
+fn aim(action: Action) -> Cell {
+    if is_move(action) && !happens(settings.move_fails) {
+        return move_target(action);
+    }
+    return NOWHERE;
+}
+
+fn act(action: Action, cell: Cell, granted: bool) -> Metrics {
+    let tried_to_move = !same_cell(cell, NOWHERE);
+    var metrics = effort(action, tried_to_move && !granted);
+    if tried_to_move {
+        walk(action, cell, granted);
+    } else if action == SUCK && holds(DIRT, body.at) && !happens(settings.suck_fails) {
+        put(DIRT, body.at, 0u);
+        add_to_global(DIRTY_SQUARES, -1);
+        set_timer(body.at, settings.dirt_returns_after);
+        metrics.cleaned = 1;
+    }
+    return metrics;
+}
+
+fn evolve(cell: Cell) {
+    if !holds(DIRT, cell) {
+        put(DIRT, cell, 1u);
+        add_to_global(DIRTY_SQUARES, 1);
+    }
+}
+
+fn end_tick() -> Metrics {
+    var metrics: Metrics;
+    metrics.clean_squares = i32(PASSABLE) - global(DIRTY_SQUARES);
+    return metrics;
+}

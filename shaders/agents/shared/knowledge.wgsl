@@ -1,0 +1,119 @@
+// The questions that a model may ask. The answers come from the agent's belief if it keeps one, and
+// otherwise from its percept, so one set of rules serves both.
+
+// A change that a planner is imagining.
+var<private> supposed: Change = NO_CHANGE;
+
+fn situation() -> Situation {
+    var now = percept.situation;
+    if BELIEVES && HELD_STATES > 1u {
+        now.held = believed_held;
+    }
+    return now;
+}
+
+fn feels(cue: u32) -> bool {
+    return ((percept.cues >> cue) & 1u) != 0u;
+}
+
+// Other agents move too fast to be worth remembering.
+fn is_remembered(fact: u32) -> bool {
+    return REMEMBERS && fact != AGENT && !FACTS[fact].hidden;
+}
+
+// The fact's value when the cell was last seen, or 0.
+fn believed(fact: u32, cell: Cell) -> u32 {
+    var value = 0u;
+    if is_remembered(fact) {
+        value = recall(FACTS[fact].belief_plane, FACTS[fact].bits, cell) | u32(fact == WALL && !on_map(cell));
+    } else {
+        value = see(fact, cell);
+    }
+    return select(value, supposed.value, fact > AGENT && is_changed(supposed, fact, cell));
+}
+
+// From FRESHEST for a cell in view, down to 0 for one never seen or seen too long ago.
+fn freshness(cell: Cell) -> u32 {
+    if REMEMBERS {
+        return recall(FRESHNESS_PLANE, FRESHNESS_BITS, cell);
+    }
+    return select(0u, FRESHEST, can_see(AGENT, cell));
+}
+
+fn is_new(cell: Cell) -> bool {
+    return freshness(cell) == 0u;
+}
+
+// The chance that the fact holds on a cell. A sighting fades into the prior as it ages.
+fn chance_of(fact: u32, cell: Cell) -> Chance {
+    if fact > AGENT && is_changed(supposed, fact, cell) {
+        return select(0u, CERTAIN, supposed.value != 0u);
+    }
+    if FACTS[fact].hidden && !can_see(fact, cell) {
+        if REMEMBERS {
+            return inferred_chance(fact, cell);
+        }
+        return glimpsed_chance(fact, cell);
+    }
+    let noise = select(0u, assumed.sensor_noise, fact > AGENT && FACTS[fact].bits == 1u);
+    let expected = prior(fact);
+    let if_seen = share_of(both(expected, CERTAIN - noise), both(CERTAIN - expected, noise));
+    let if_not_seen = share_of(both(expected, noise), both(CERTAIN - expected, CERTAIN - noise));
+    var sighted = select(0u, CERTAIN, believed(fact, cell) != 0u);
+    if noise > 0u {
+        sighted = select(if_not_seen, if_seen, sighted != 0u);
+    }
+    if FACTS[fact].hidden || ACCESSIBLE {
+        return sighted;
+    }
+    let fresh = freshness(cell);
+    return select((sighted / FRESHEST) * fresh + (expected / FRESHEST) * (FRESHEST - fresh), sighted, fresh == FRESHEST);
+}
+
+// The patch around the agent in which the fact is believed to hold.
+fn nearby(fact: u32) -> u32 {
+    var bits = 0u;
+    for (var bit = 0u; bit < FACTS[fact].bits; bit++) {
+        if is_remembered(fact) && (settings.sensor_range < 2u || CROSS_SIGHT) {
+            bits |= recall_patch(FACTS[fact].belief_plane + bit, percept.situation.at);
+        } else {
+            for (var dy = 0u; dy < 5u; dy++) {
+                bits |= see_row(fact, bit, i32(dy) - 2, 2u) << (5u * dy);
+            }
+        }
+    }
+    return bits;
+}
+
+// The compass moves toward those bits of a patch that `ahead`, shifted one cell that way, covers.
+fn moves_toward(bits: u32, ahead: u32) -> u32 {
+    var moves = 0u;
+    for (var direction = 0u; direction < 4u; direction++) {
+        moves |= u32((bits & shift_patch(ahead, direction)) != 0u) << direction;
+    }
+    return moves << FIRST_MOVE;
+}
+
+// The compass moves into cells with no wall or agent in sight.
+fn open_moves() -> u32 {
+    var taken = 0u;
+    for (var dy = 1u; dy < 4u; dy++) {
+        taken |= (see_row(WALL, 0u, i32(dy) - 2, 2u) | see_row(AGENT, 0u, i32(dy) - 2, 2u)) << (5u * dy);
+    }
+    return moves_toward(~taken, PATCH_MIDDLE);
+}
+
+// Only an agent next door counts: those further off will have moved by the time they are reached.
+fn is_blocked(cell: Cell) -> bool {
+    var blocked = believed(WALL, cell) != 0u;
+    if RIVALS && cells_apart(cell, percept.situation.at) == 1u {
+        blocked |= see(AGENT, cell) != 0u;
+    }
+    return blocked;
+}
+
+// Where a compass move from a cell is expected to end.
+fn step_from(cell: Cell, action: Action) -> Cell {
+    let ahead = cell + compass(kind_of(action) - FIRST_MOVE);
+    return select(ahead, cell, is_blocked(ahead));
+}

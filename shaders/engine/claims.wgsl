@@ -1,0 +1,32 @@
+// Who gets a cell that several agents want. A cell that is occupied when the tick begins goes to nobody
+// new, so agents cannot swap places, and a queue moves up from the front, one place a tick.
+
+// A keyed permutation of the ids, so it is fair and never ties. The top bit keeps it from being zero.
+fn priority() -> u32 {
+    const KEEP = 0x7fffffffu;
+    var x = ((me ^ tick_key.y) * 0x21f0aaadu) & KEEP;
+    x = ((x ^ (x >> 15u)) * 0x735a2d97u) & KEEP;
+    return x | ~KEEP;
+}
+
+fn claim_word(cell: Cell) -> u32 {
+    return replica * CELLS_WORDS + CELLS_CLAIMS + cell_index(cell);
+}
+
+fn claim(cell: Cell) {
+    if RIVALS && (read_fact(WALL, cell) | read_fact(AGENT, cell)) == 0u {
+        cells_max(claim_word(cell), priority());
+    }
+}
+
+// The winner wipes its claim. A loser sees the winner's or none, and neither is its own.
+fn settle_claim(cell: Cell) -> bool {
+    if !RIVALS {
+        return read_fact(WALL, cell) == 0u;
+    }
+    if cells_load(claim_word(cell)) == priority() {
+        cells_store(claim_word(cell), 0u);
+        return true;
+    }
+    return same_cell(cell, body.at);
+}
