@@ -1,6 +1,37 @@
 //! TOML and maps in, a validated [`Scenario`] out.
 
+pub mod builtin;
+mod class;
+mod document;
+mod environment;
+pub mod limits;
+mod manifest;
+mod map;
+mod names;
+mod overrides;
+mod population;
+mod problems;
+mod record;
+mod resolve;
+mod settings;
+mod source;
+mod world;
+
+use std::path::Path;
 use std::sync::Arc;
+
+pub use class::Class;
+pub use manifest::{Action, Cue, Fact, Manifest, Metric, MetricKind, Switch};
+pub use map::{Layout, Map};
+pub use overrides::Overrides;
+pub use population::Population;
+pub use problems::Problem;
+pub use settings::{Declaration, Setting, SettingKind, Settings};
+pub use source::Source;
+pub use world::World;
+
+use crate::Result;
+use source::Location;
 
 /// Everything that a run needs, checked and with defaults filled in.
 #[derive(Debug, Clone)]
@@ -25,158 +56,42 @@ pub struct Scenario {
     pub populations: Vec<Population>,
     /// The measure: a weight for each of the world's metrics, in the manifest's order.
     pub weights: Vec<f64>,
+    pub places: Places,
+    /// The scenario file, before any overrides.
+    pub source: Source,
 }
 
-/// An environment's place on the five axes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Class {
-    pub accessible: bool,
-    pub deterministic: bool,
-    pub episodic: bool,
-    pub r#static: bool,
-    pub discrete: bool,
-}
-
-/// Agents that share a program and its settings.
-#[derive(Debug, Clone)]
-pub struct Population {
-    pub label: String,
-    pub program: Source,
-    /// Agents in each replica.
-    pub count: u32,
-    /// The settings of `shaders/agents/settings.toml`.
-    pub settings: Settings,
-    /// The environment's settings as these agents believe them to be (`model.KEY`).
-    pub assumed: Settings,
-}
-
-/// A text file, embedded or the user's, with the path that messages show.
-#[derive(Debug, Clone)]
-pub struct Source {
-    pub path: String,
-    pub text: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Problem {
-    pub start: [u32; 2],
-    pub goal: [u32; 2],
-}
-
-/// Values for every declared setting, in the order of declaration.
+/// Where the values that size a run were given, for the errors of later stages: `FILE:LINE`, an
+/// option, or the scenario file alone when the value is a default.
 #[derive(Debug, Clone, Default)]
-pub struct Settings(pub Vec<Setting>);
-
-#[derive(Debug, Clone)]
-pub struct Setting {
-    pub name: String,
-    pub kind: SettingKind,
-    /// Flags are 0 or 1, and a named value is its number.
-    pub value: f64,
+pub struct Places {
+    /// The count of the largest population.
+    pub agents: String,
+    pub replicas: String,
+    pub ticks: String,
+    pub map: String,
+    pub starts: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum SettingKind {
-    Count,
-    Chance,
-    Fraction,
-    Flag,
-}
-
-#[derive(Debug, Clone)]
-pub struct World {
-    pub name: String,
-    pub manifest: Manifest,
-    /// `world.wgsl`
-    pub rules: Source,
-    /// `model.wgsl`
-    pub model: Source,
-}
-
-#[derive(Debug, Clone)]
-pub struct Manifest {
-    pub about: String,
-    pub can_wait: bool,
-    pub cross_sight: bool,
-    pub actions: Vec<Action>,
-    pub facts: Vec<Fact>,
-    pub cues: Vec<Cue>,
-    pub metrics: Vec<Metric>,
-    /// Map marks on which agents start; empty if they start anywhere.
-    pub start_marks: String,
-}
-
-#[derive(Debug, Clone)]
-pub struct Action {
-    pub name: String,
-    pub help: String,
-}
-
-#[derive(Debug, Clone)]
-pub struct Fact {
-    pub name: String,
-    pub help: String,
-    /// The greatest value; 1 for a yes-or-no fact.
-    pub max: u32,
-    /// Map marks: the n-th character gives the value n, counting from 1. A fact with marks never changes.
-    pub marks: String,
-    /// Sensors do not show it in an inaccessible environment.
-    pub hidden: bool,
-    /// It holds on exactly one cell.
-    pub unique: bool,
-}
-
-#[derive(Debug, Clone)]
-pub struct Cue {
-    pub name: String,
-    pub help: String,
-    /// Index into the manifest's facts.
-    pub cause: usize,
-    /// Felt on the cause's own cell.
-    pub here: bool,
-    /// Felt on the four cells beside the cause.
-    pub beside: bool,
-}
-
-#[derive(Debug, Clone)]
-pub struct Metric {
-    pub name: String,
-    pub help: String,
-    pub kind: MetricKind,
-    /// 0 or 1 for each agent.
-    pub yes_or_no: bool,
-}
-
-/// Indices refer to the manifest's metrics.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum MetricKind {
-    /// Each agent's own total.
-    Own,
-    /// The replica's total, which every agent shares.
-    Shared,
-    Ratio {
-        of: usize,
-        to: usize,
-    },
-    Gini {
-        of: usize,
-    },
-}
-
-/// A grid of cells; (0, 0) is the upper left.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Map {
-    pub width: u32,
-    pub height: u32,
-    /// Row by row: [`Map::WALL`], [`Map::FLOOR`], or one of the world's own marks, which are passable.
-    pub cells: Vec<u8>,
-}
-
-impl Map {
-    pub const WALL: u8 = b'#';
-    pub const FLOOR: u8 = b'.';
-
-    pub fn passable(&self) -> usize {
-        self.cells.iter().filter(|&&cell| cell != Self::WALL).count()
+impl Scenario {
+    /// The agents of all populations in one replica.
+    pub fn agents(&self) -> u32 {
+        self.populations.iter().map(|population| population.count).sum()
     }
+}
+
+/// Loads a built-in scenario by name, or a scenario file.
+pub fn load(name_or_path: &str, overrides: &Overrides) -> Result<Scenario> {
+    let path = Path::new(name_or_path);
+    let location = match builtin::SCENARIOS.find(name_or_path) {
+        Ok(location) => location,
+        Err(_) if path.exists() || source::looks_like_path(name_or_path) => Location::on_disk(path),
+        Err(unknown) => return Err(crate::Error::input(name_or_path, unknown)),
+    };
+    resolve::scenario(&location.source(&location)?, &location, overrides)
+}
+
+/// Reads a scenario held in memory. Files that it names are looked for beside `source.path`.
+pub fn parse(source: &Source, overrides: &Overrides) -> Result<Scenario> {
+    resolve::scenario(source, &Location::on_disk(&source.path), overrides)
 }

@@ -1,0 +1,48 @@
+//! A world's folder: its manifest, rules and model.
+
+use super::Manifest;
+use super::builtin::{self, Catalogue};
+use super::document::{Node, Place};
+use super::source::{Source, looks_like_path};
+use crate::Result;
+
+#[derive(Debug, Clone)]
+pub struct World {
+    pub name: String,
+    pub manifest: Manifest,
+    /// `world.toml`
+    pub manifest_source: Source,
+    /// `world.wgsl`
+    pub rules: Source,
+    /// `model.wgsl`
+    pub model: Source,
+}
+
+impl World {
+    /// Loads a built-in world by name, or a world's folder.
+    pub fn load(name_or_path: &str) -> Result<Self> {
+        Self::named_by(&Node::scalar("world", name_or_path, &Place::option(name_or_path)))
+    }
+
+    pub(super) fn named_by(node: &Node) -> Result<Self> {
+        let (name, own) = (node.text()?, node.location()?);
+        let (name, folder) = match builtin::WORLDS.find(name) {
+            Ok(folder) => (Catalogue::name(&folder), folder),
+            Err(_) if own.path.is_dir() || looks_like_path(name) => {
+                // The folder may be given as `.`, which is no name.
+                let path = own.join(".").path.canonicalize().unwrap_or_else(|_| own.path.clone());
+                (path.file_name().unwrap_or_default().to_string_lossy().into_owned(), own)
+            }
+            Err(unknown) => return Err(node.error(unknown)),
+        };
+        let manifest_file = folder.join("world.toml");
+        let manifest_source = manifest_file.source(&node.place)?;
+        Ok(Self {
+            name,
+            manifest: Manifest::read(&Node::parse(&manifest_source, &manifest_file)?)?,
+            manifest_source,
+            rules: folder.join("world.wgsl").source(&node.place)?,
+            model: folder.join("model.wgsl").source(&node.place)?,
+        })
+    }
+}
