@@ -238,7 +238,10 @@ impl Node {
 
     /// The file or folder that this value names.
     pub fn location(&self) -> Result<Location> {
-        Ok(self.place.origin.folder.join(self.text()?))
+        match self.text()? {
+            "" => Err(self.must_be("a name or a path")),
+            path => Ok(self.place.origin.folder.join(path)),
+        }
     }
 
     /// The index of this value in `known`.

@@ -86,8 +86,12 @@ impl<'a> Layer<'a> {
                 let other = demands[axis].get_or_insert(Demand { value, by: number.node });
                 if other.value != value {
                     return Err(number.node.error(format!(
-                        "`{}` applies only when {} = {value}, which `{}` ({}) contradicts; remove one of them",
-                        declaration.name, Class::AXES[axis], other.by.key, other.by.place
+                        "`{}` applies only when {} = {value}, which `{}` ({}) contradicts; \
+                         remove one of them",
+                        declaration.name,
+                        Class::AXES[axis],
+                        other.by.key,
+                        other.by.place
                     )));
                 }
             }

@@ -15,9 +15,9 @@ pub const METRICS: usize = 16;
 /// A world's own settings.
 pub const SETTINGS: usize = 256;
 
-/// A scenario, manifest, shader or ROS description.
+/// A scenario, manifest, shader, ROS description or `.scen` file.
 pub const SOURCE_BYTES: u64 = 16 << 20;
-/// A map, image or `.scen` file.
-pub const DATA_BYTES: u64 = 1 << 30;
+/// A map or its image.
+pub const MAP_BYTES: u64 = 1 << 30;
 /// Dotted parts in the key of an option.
 pub const KEY_DEPTH: usize = 8;

@@ -122,7 +122,8 @@ fn distinct_labels(tables: &[Node]) -> Result<Vec<String>> {
         let label = label(table)?;
         if names::position(&label, &labels).is_some() {
             return Err(table.get("label").unwrap_or(table).error(format!(
-                "two populations have the label `{label}`; give one its own, with `label = \"NAME\"` or --agent NAME=PROGRAM"
+                "two populations have the label `{label}`; \
+                 give one its own, with `label = \"NAME\"` or --agent NAME=PROGRAM"
             )));
         }
         labels.push(label);

@@ -51,7 +51,7 @@ impl ProblemFile {
             );
             return Err(Error::input(OPTION, message));
         }
-        let (source, place) = (file.text(limits::DATA_BYTES, OPTION)?, Place::file(&file));
+        let (source, place) = (file.source(OPTION)?, Place::file(&file));
         let mut lines = source.filled_lines().peekable();
         lines.next_if(|(_, line)| line.to_lowercase().starts_with("version"));
         let lines = lines
@@ -74,7 +74,8 @@ impl ProblemFile {
         if let Some(other) = self.lines.iter().find(|line| line.map_name != *map_name) {
             return Err(Error::input(
                 &other.place,
-                "this problem is for another map than the first; a run has one map, so take fewer with --problems",
+                "this problem is for another map than the first; \
+                 a run has one map, so take fewer with --problems",
             ));
         }
         // The name often has the folders of the original collection, and sometimes no extension.
@@ -97,7 +98,8 @@ impl ProblemFile {
         let (count, places) = (self.lines.len() as u32, &mut scenario.places);
         if options.get("replicas").is_some() && scenario.replicas != count {
             let message = format!(
-                "{OPTION} runs one replica for each of its {count} problems; choose how many with --problems instead"
+                "{OPTION} runs one replica for each of its {count} problems; \
+                 choose how many with --problems instead"
             );
             return Err(Error::input(&places.replicas, message));
         }
@@ -134,7 +136,8 @@ impl Line {
             return Err(Error::input(
                 place,
                 format!(
-                    "a problem has 8 or 9 fields separated by tabs (bucket, map, width, height, start x, start y, goal x, goal y, length), but this line has {}",
+                    "a problem has 8 or 9 fields separated by tabs (bucket, map, width, height, start x, \
+                     start y, goal x, goal y, length), but this line has {}",
                     fields.len()
                 ),
             ));
@@ -155,7 +158,8 @@ impl Line {
         let ([stated_width, stated_height], Map { width, height, .. }) = (self.map_size, map);
         if self.map_size != [*width, *height] {
             return refuse(format!(
-                "this problem is for a map of {stated_width}x{stated_height}, but the map is {width}x{height}; give its own map with --map"
+                "this problem is for a map of {stated_width}x{stated_height}, \
+                 but the map is {width}x{height}; give its own map with --map"
             ));
         }
         for (end, [x, y]) in [("start", self.problem.start), ("goal", self.problem.goal)] {

@@ -78,7 +78,7 @@ impl Location {
         Ok(Source { path: self.to_string(), text })
     }
 
-    /// The text of a file that people write by hand.
+    /// The text of any file but a map.
     pub fn source(&self, named_at: impl Display) -> Result<Source> {
         self.text(limits::SOURCE_BYTES, named_at)
     }

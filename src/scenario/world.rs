@@ -3,7 +3,7 @@
 use super::Manifest;
 use super::builtin::{self, Catalogue};
 use super::document::{Node, Place};
-use super::source::{Source, looks_like_path};
+use super::source::Source;
 use crate::Result;
 
 #[derive(Debug, Clone)]
@@ -28,7 +28,7 @@ impl World {
         let (name, own) = (node.text()?, node.location()?);
         let (name, folder) = match builtin::WORLDS.find(name) {
             Ok(folder) => (Catalogue::name(&folder), folder),
-            Err(_) if own.path.is_dir() || looks_like_path(name) => {
+            Err(_) if own.path.is_dir() || name.contains(['/', '\\']) => {
                 // The folder may be given as `.`, which is no name.
                 let path = own.join(".").path.canonicalize().unwrap_or_else(|_| own.path.clone());
                 (path.file_name().unwrap_or_default().to_string_lossy().into_owned(), own)

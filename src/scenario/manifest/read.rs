@@ -125,7 +125,8 @@ fn declare(root: &Node, declared: &mut Vec<Declaration>) -> Result<()> {
         let name = identifier(table)?;
         if Class::AXES.contains(&name.as_str()) || declared.iter().any(|other| other.name == name) {
             return Err(table.error(format!(
-                "every world has `{name}` already; choose another name, or change its default under [defaults]"
+                "every world has `{name}` already; \
+                 choose another name, or change its default under [defaults]"
             )));
         }
         declared.push(Declaration::read(name, table)?);

@@ -19,6 +19,7 @@ use crate::{Error, Result};
 /// The keys of a `[map]` table.
 pub(super) const KEYS: [&str; 4] = ["layout", "size", "file", "text"];
 const DEFAULT_SIDE: u32 = 64;
+const KINDS: &str = ".map, .yaml, .png, .pgm, .bmp or .txt";
 
 /// A grid of cells; (0, 0) is the upper left.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -61,7 +62,8 @@ pub(super) fn check_table(table: &Node) -> Result<&Node> {
         .flatten();
     match (ways.next(), ways.next()) {
         (Some(one), Some(other)) => Err(other.error(format!(
-            "the map has both `{}` and `{}` ({}); keep a layout with its size, a file or a text, and remove the rest",
+            "the map has both `{}` and `{}` ({}); \
+             keep a layout with its size, a file or a text, and remove the rest",
             other.key, one.key, one.place
         ))),
         _ => Ok(table),
@@ -116,13 +118,15 @@ fn read_size(node: &Node, max_side: u32) -> Result<[u32; 2]> {
 
 fn read_file(node: &Node, legend: &Legend) -> Result<Map> {
     let file = node.location()?;
-    let source = || file.text(limits::DATA_BYTES, &node.place);
+    let source = || file.text(limits::MAP_BYTES, &node.place);
     match file.extension().as_str() {
         "map" => movingai::read(&source()?, &Place::file(&file), legend.max_side),
         "txt" => text::read_file(&source()?, &Place::file(&file), legend),
         "yaml" | "yml" => ros::read(&file, &node.place, legend.max_side),
-        "png" | "bmp" | "pgm" | "pbm" | "ppm" => picture::read(&file, &node.place, legend.max_side, picture::is_light),
-        _ => Err(node.error(format!("cannot tell what kind of map {file} is; its name must end in .map, .yaml, .png, .pgm, .bmp or .txt"))),
+        "png" | "bmp" | "pgm" | "pbm" | "ppm" => {
+            picture::read(&file, &node.place, legend.max_side, picture::is_light)
+        }
+        _ => Err(node.error(format!("{file} is no kind of map; its name must end in {KINDS}"))),
     }
 }
 

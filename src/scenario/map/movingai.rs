@@ -5,6 +5,8 @@ use crate::scenario::document::{Node, Place};
 use crate::scenario::{Source, names};
 use crate::{Error, Result};
 
+const MARKS: &str = ". G S for floor and @ O T W for walls";
+
 pub fn read(source: &Source, file: &Place, max_side: u32) -> Result<Map> {
     let mut lines = source.filled_lines();
     let [width, height] = read_header(&mut lines, file, max_side)?;
@@ -27,7 +29,7 @@ pub fn read(source: &Source, file: &Place, max_side: u32) -> Result<Map> {
             cells.push(match mark.to_ascii_uppercase() {
                 '.' | 'G' | 'S' => Map::FLOOR,
                 '@' | 'O' | 'T' | 'W' => Map::WALL,
-                _ => return refuse(format!("unknown character {mark:?} in column {column}; use . G S for floor and @ O T W for walls")),
+                _ => return refuse(format!("unknown character {mark:?} in column {column}; use {MARKS}")),
             });
         }
     }

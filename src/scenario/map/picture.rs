@@ -19,7 +19,7 @@ pub fn read(
     let broken = |cause: ImageError| {
         Error::input(file, format!("cannot decode the image: {cause}; save it again as PNG, PGM or BMP"))
     };
-    let reader = ImageReader::new(Cursor::new(file.bytes(limits::DATA_BYTES, named_at)?));
+    let reader = ImageReader::new(Cursor::new(file.bytes(limits::MAP_BYTES, named_at)?));
     let decoder = reader
         .with_guessed_format()
         .map_err(ImageError::from)
