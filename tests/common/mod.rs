@@ -13,6 +13,7 @@ pub fn shared(path: &str) -> Option<PathBuf> {
     assert!(std::env::var_os("CI").is_none(), "../shared/{path} is missing, and CI may not skip tests");
     // The harness hides what a passing test prints with `eprintln!`.
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
-    writeln!(std::io::stderr(), "skipped {test}: ../shared/{path} is missing").expect("standard error is open");
+    writeln!(std::io::stderr(), "skipped {test}: ../shared/{path} is missing")
+        .expect("standard error is open");
     None
 }

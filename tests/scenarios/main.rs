@@ -1,0 +1,8 @@
+//! Scenario files, options and manifests.
+
+mod environment;
+mod files;
+mod manifests;
+mod populations;
+#[path = "../common/workshop.rs"]
+mod workshop;
