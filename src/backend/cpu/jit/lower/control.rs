@@ -201,7 +201,7 @@ impl<'a> Lowerer<'a> {
         }
         self.block(&function.body)?;
         if self.reachable {
-            // With a result, only a path that never runs can get to the end.
+            // naga misses some ways of getting to the end without a result, such as `break` in a `switch`.
             let result = function.result.as_ref().map(|result| self.zero(result.ty)).transpose()?;
             self.leave_function(result.as_deref().unwrap_or(&[]));
         }
