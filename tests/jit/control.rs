@@ -41,6 +41,23 @@ fn a_variable_in_a_loop_starts_afresh_each_round() {
 }
 
 #[test]
+fn a_loop_on_a_flag_keeps_its_loads_after_its_stores() {
+    let body = "var again = true; while again { data[id] += 2; again = data[id * params.a] < 9; }";
+    assert_eq!(map("", body, &[0, 7, 20]), [10, 9, 22]);
+}
+
+#[test]
+fn a_store_reaches_every_index_that_may_be_the_same() {
+    let body = "let same = id * params.a; let old = data[id]; data[same] = 5; data[id] += old;";
+    assert_eq!(map("", body, &[1, 2]), [6, 7]);
+    check("", "var a: array<u32, 9>; a[2] = 1; a[x] = 7; a[3] = 4; y = a[2] + a[x];", |x| match x {
+        2 => 14,
+        3 => 5,
+        _ => 8,
+    });
+}
+
+#[test]
 fn switches_and_early_returns() {
     let items = "fn find(x: u32) -> u32 {
         for (var i = 0u; i < 4; i++) {
@@ -175,7 +192,7 @@ fn small_branches_become_selects() {
     let items = "fn pick(x: u32) -> u32 { if x > 3 && x < params.a { return x * x; } return 7; }";
     let bodies = [
         "data[id] = pick(data[id]);",
-        "let x = data[id]; data[id] = select(7, x * x, (x > 3) & (x < params.a));",
+        "let x = data[id]; let c = (x > 3) & (x < params.a); data[id] = select(7, x * x, c);",
     ];
     let [branchy, plain] = bodies.map(|body| compile(&kernel(items, body), Atomics::Exclusive).unwrap());
     assert_eq!(branchy.machine_code(), plain.machine_code());

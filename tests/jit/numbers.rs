@@ -2,7 +2,7 @@
 
 use percepta::backend::cpu::jit::Atomics;
 
-use crate::{compile, kernel, run};
+use crate::{compile, kernel, map, run};
 
 const INTEGERS: [u32; 12] = [0, 1, 2, 7, 31, 32, 33, 0x1234_f680, i32::MAX as u32, 1 << 31, !6, u32::MAX];
 
@@ -59,6 +59,35 @@ fn division_never_traps() {
     unsigned("a % b", |a, b| a % b.max(1));
     signed("a / b", |a, b| if b == 0 { a } else { a / b });
     signed("a % b", |a, b| if b == 0 { 0 } else { a % b });
+}
+
+#[test]
+fn division_by_any_constant_is_exact() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..40 {
+        let d = (rng.i32(..) >> rng.u32(..31)) as u32 | 2;
+        // The largest multiples and their neighbours are where a reciprocal is first too coarse.
+        let tops = [u32::MAX / d * d, (i32::MAX / d as i32 * d as i32) as u32, 1 << 31, d, 0];
+        let near = tops.iter().flat_map(|top| [top.wrapping_sub(1), *top, top.wrapping_add(1)]);
+        let inputs: Vec<u32> = near.flat_map(|x| [x, x.wrapping_neg()]).collect();
+        let divide =
+            |ty| map("", &format!("var d = {d}u; data[id] = u32({ty}(data[id]) / {ty}(d));"), &inputs);
+        assert_eq!(divide("u32"), inputs.iter().map(|x| x / d).collect::<Vec<_>>(), "by {d}");
+        let signed = inputs.iter().map(|&x| (x as i32).wrapping_div(d as i32) as u32);
+        assert_eq!(divide("i32"), signed.collect::<Vec<_>>(), "by {}", d as i32);
+    }
+}
+
+#[test]
+fn range_tests_and_rotations_survive_being_fused() {
+    let inside = |x| (0..32).contains(&x);
+    signed("i32(a >= 0 && b >= 0 && a < 32 && b < 32)", |a, b| i64::from(inside(a) && inside(b)));
+    signed("i32(a < 0 || b >= 32 || b < 0 || a >= 32)", |a, b| i64::from(!inside(a) || !inside(b)));
+    signed("i32(all(vec2(a, b) >= vec2(0)) && all(vec2(a, b) < vec2(32)))", |a, b| {
+        i64::from(inside(a) && inside(b))
+    });
+    signed("i32(a >= 0 && a < b)", |a, b| i64::from((0..b).contains(&a)));
+    unsigned("(a << b) | (a >> (32 - b))", |a, b| a.rotate_left(b));
 }
 
 #[test]

@@ -1,18 +1,17 @@
 //! Translates the graph to Cranelift's IR.
-//!
-//! A pure node is put in the first block that has its arguments. Cranelift's optimiser then moves it down
-//! to where it is used, or out of a loop.
 
 use std::mem::offset_of;
 
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::types::{F32, I8, I32, I64};
 use cranelift_codegen::ir::{
-    self, AbiParam, AliasRegionData, BlockArg, Function, InstBuilder, MemFlagsData, Signature, StackSlot,
-    StackSlotData, StackSlotKind, Type, Value,
+    self, AbiParam, BlockArg, Function, InstBuilder, MemFlagsData, Signature, StackSlot, StackSlotData,
+    StackSlotKind, Type, Value,
 };
+use naga::FastHashMap;
 
 use super::graph::{Binary, BlockId, Exit, Graph, Kind, Node, Op, Place, Space, Term, Unary};
+use super::schedule::schedule;
 use super::{Binding, host};
 
 /// Cranelift has back ends for 64-bit hosts only.
@@ -25,43 +24,20 @@ pub fn emit(graph: &Graph, function: &mut Function) -> usize {
     let stack = function.create_sized_stack_slot(stack);
     let blocks: Vec<_> = graph.blocks.iter().map(|_| function.dfg.make_block()).collect();
     let arguments = [POINTER, I32, I32].map(|ty| function.dfg.append_block_param(blocks[0], ty));
-    let order = reverse_postorder(graph);
     let mut emitter = Emitter {
         graph,
         cursor: FuncCursor::new(function),
         blocks,
-        order: &order,
         values: vec![None; graph.nodes.len()],
         arguments,
         stack,
+        buffers: FastHashMap::default(),
         bindings_needed: 0,
     };
-    let exits: Vec<_> = (0..order.len()).map(|rank| emitter.body(rank)).collect();
-    // Exits go last because pure nodes are appended to earlier blocks until then.
-    for (&block, values) in order.iter().zip(exits) {
-        emitter.exit(block, values);
+    for (block, nodes) in schedule(graph) {
+        emitter.block(block, &nodes);
     }
     emitter.bindings_needed
-}
-
-/// The reachable blocks, each after those that dominate it.
-fn reverse_postorder(graph: &Graph) -> Vec<BlockId> {
-    let mut seen = vec![false; graph.blocks.len()];
-    let (mut order, mut pending) = (Vec::new(), vec![(0, false)]);
-    while let Some((block, finished)) = pending.pop() {
-        if finished {
-            order.push(block);
-        } else if !std::mem::replace(&mut seen[block], true) {
-            pending.push((block, true));
-            match graph.blocks[block].exit {
-                Exit::Return => {}
-                Exit::Jump(target, _) => pending.push((target, false)),
-                Exit::Branch(_, arms) => pending.extend(arms.map(|arm| (arm, false))),
-            }
-        }
-    }
-    order.reverse();
-    order
 }
 
 fn type_of(kind: Kind) -> Type {
@@ -72,47 +48,27 @@ fn type_of(kind: Kind) -> Type {
     }
 }
 
-fn constant_memory() -> MemFlagsData {
-    MemFlagsData::trusted().with_readonly().with_can_move()
-}
-
 struct Emitter<'a> {
     graph: &'a Graph,
     cursor: FuncCursor<'a>,
     blocks: Vec<ir::Block>,
-    order: &'a [BlockId],
-    /// Each node's value so far, and its block's rank in `order`.
-    values: Vec<Option<(Value, usize)>>,
+    values: Vec<Option<Value>>,
     arguments: [Value; 3],
     stack: StackSlot,
+    /// The address of each buffer, loaded once.
+    buffers: FastHashMap<u32, Value>,
     bindings_needed: usize,
 }
 
 impl Emitter<'_> {
-    /// Emits a block but for its exit, and gives the values which that needs.
-    fn body(&mut self, rank: usize) -> Vec<Value> {
+    fn block(&mut self, block: BlockId, nodes: &[usize]) {
         let graph = self.graph;
-        let (block, target) = (&graph.blocks[self.order[rank]], self.blocks[self.order[rank]]);
-        self.cursor.func.layout.append_block(target);
-        for &id in &block.params {
-            let value = self.cursor.func.dfg.append_block_param(target, type_of(graph.nodes[id].kind));
-            self.values[id] = Some((value, rank));
-        }
-        for &id in &block.pinned {
-            self.prepare(&graph.nodes[id].args, rank);
-            self.values[id] = self.node(graph.nodes[id]).map(|value| (value, rank));
-        }
-        let needed = match &block.exit {
-            Exit::Return => &[][..],
-            Exit::Jump(_, args) => args,
-            Exit::Branch(condition, _) => std::slice::from_ref(condition),
-        };
-        self.prepare(needed, rank);
-        needed.iter().map(|&term| self.value(term)).collect()
-    }
-
-    fn exit(&mut self, block: BlockId, values: Vec<Value>) {
+        self.cursor.func.layout.append_block(self.blocks[block]);
         self.cursor.goto_bottom(self.blocks[block]);
+        for &id in nodes {
+            self.values[id] = self.node(graph.nodes[id]);
+        }
+        let values: Vec<_> = graph.blocks[block].exit.terms().iter().map(|&term| self.value(term)).collect();
         let ins = self.cursor.ins();
         match self.graph.blocks[block].exit {
             Exit::Return => ins.return_(&[]),
@@ -123,41 +79,23 @@ impl Emitter<'_> {
         };
     }
 
-    /// Emits the pure nodes that `terms` need, and leaves the cursor at the end of the block of `rank`.
-    fn prepare(&mut self, terms: &[Term], rank: usize) {
-        let mut pending: Vec<usize> = terms.iter().filter_map(|term| term.node()).collect();
-        while let Some(&id) = pending.last() {
-            if self.values[id].is_some() {
-                pending.pop();
-                continue;
-            }
-            let node = self.graph.nodes[id];
-            let inputs = node.args.iter().filter_map(|arg| arg.node());
-            if let Some(missing) = inputs.clone().find(|&input| self.values[input].is_none()) {
-                pending.push(missing);
-                continue;
-            }
-            let home = inputs.filter_map(|input| self.values[input]).map(|(_, rank)| rank).max().unwrap_or(0);
-            self.cursor.goto_bottom(self.blocks[self.order[home]]);
-            self.values[id] = Some((self.node(node).expect("a pure node has a value"), home));
-        }
-        self.cursor.goto_bottom(self.blocks[self.order[rank]]);
-    }
-
     fn value(&mut self, term: Term) -> Value {
         match term {
             Term::Known(Kind::Float, bits) => self.cursor.ins().f32const(f32::from_bits(bits)),
             Term::Known(kind, bits) => self.cursor.ins().iconst(type_of(kind), i64::from(bits)),
-            Term::Node(id) => self.values[id as usize].expect("arguments are prepared first").0,
+            Term::Node(id) => self.values[id as usize].expect("a node is scheduled before its uses"),
         }
     }
 
     fn node(&mut self, node: Node) -> Option<Value> {
-        let [a, b, c] = node.args;
+        let ([a, b, c], flags) = (node.args, MemFlagsData::trusted());
         Some(match node.op {
             Op::FirstInvocation => self.arguments[1],
             Op::EndInvocation => self.arguments[2],
-            Op::Param => unreachable!("a parameter's block comes before its uses"),
+            Op::Param => {
+                let block = self.cursor.current_block().expect("the cursor is in a block");
+                self.cursor.func.dfg.append_block_param(block, type_of(node.kind))
+            }
             Op::Alias => self.value(a),
             Op::Unary(op) => self.unary(op, a),
             Op::Binary(op) => self.binary(op, a, b),
@@ -174,29 +112,28 @@ impl Emitter<'_> {
                 self.cursor.ins().ireduce(I32, words)
             }
             Op::Load(place) => {
-                let (flags, address) = self.address(place, a);
+                let address = self.address(place, a);
                 self.cursor.ins().load(I32, flags, address, 0)
             }
             Op::Store(place) => {
-                let ((flags, address), value) = (self.address(place, a), self.value(b));
+                let (address, value) = (self.address(place, a), self.value(b));
                 self.cursor.ins().store(flags, value, address, 0);
                 return None;
             }
             Op::AtomicLoad(place) => {
-                let (flags, address) = self.address(place, a);
+                let address = self.address(place, a);
                 self.cursor.ins().atomic_load(I32, flags, address)
             }
             Op::Atomic(place, op) => {
-                let ((flags, address), value) = (self.address(place, a), self.value(b));
+                let (address, value) = (self.address(place, a), self.value(b));
                 self.cursor.ins().atomic_rmw(I32, flags, op, address, value)
             }
             Op::CompareExchange(place) => {
-                let ((flags, address), expected, value) =
-                    (self.address(place, a), self.value(b), self.value(c));
+                let (address, expected, value) = (self.address(place, a), self.value(b), self.value(c));
                 self.cursor.ins().atomic_cas(flags, address, expected, value)
             }
             Op::Clear(place) => {
-                let args = [self.address(place, a).1, self.value(b)];
+                let args = [self.address(place, a), self.value(b)];
                 return self.call(host::clear as *const () as usize, &args, &[]);
             }
         })
@@ -219,19 +156,36 @@ impl Emitter<'_> {
         self.bindings_needed = self.bindings_needed.max(binding as usize + 1);
         let offset = binding as usize * size_of::<Binding>() + field;
         let address = self.cursor.ins().iadd_imm_u(self.arguments[0], offset as i64);
-        self.cursor.ins().load(POINTER, constant_memory(), address, 0)
+        self.cursor.ins().load(POINTER, MemFlagsData::trusted(), address, 0)
     }
 
-    fn address(&mut self, place: Place, index: Term) -> (MemFlagsData, Value) {
+    fn buffer(&mut self, binding: u32) -> Value {
+        if let Some(&address) = self.buffers.get(&binding) {
+            return address;
+        }
+        let here = self.cursor.position();
+        self.cursor.goto_first_insertion_point(self.blocks[0]);
+        let address = self.binding_field(binding, offset_of!(Binding, words));
+        self.cursor.set_position(here);
+        self.buffers.insert(binding, address);
+        address
+    }
+
+    fn address(&mut self, place: Place, index: Term) -> Value {
         let mut address = match place.space {
+            Space::Stack if index == Term::ZERO => {
+                return self.cursor.ins().stack_addr(POINTER, self.stack, place.offset as i32 * 4);
+            }
             Space::Stack => self.cursor.ins().stack_addr(POINTER, self.stack, 0),
             Space::Tables => self.cursor.ins().iconst(POINTER, self.graph.tables.as_ptr() as i64),
-            Space::Uniform(binding) | Space::Storage(binding) => {
-                self.binding_field(binding, offset_of!(Binding, words))
-            }
+            Space::Uniform(binding) | Space::Storage(binding) => self.buffer(binding),
         };
         if index != Term::ZERO {
-            let index = self.value(index);
+            // Adding a constant again is cheaper than keeping the sum in a register.
+            let index = match self.graph.with_constant(index, Binary::Add) {
+                Some((base, constant)) => self.binary(Binary::Add, base, Term::int(constant)),
+                None => self.value(index),
+            };
             let words = self.cursor.ins().uextend(POINTER, index);
             let two = self.value(Term::int(2));
             let bytes = self.cursor.ins().ishl(words, two);
@@ -240,18 +194,7 @@ impl Emitter<'_> {
         if place.offset != 0 {
             address = self.cursor.ins().iadd_imm_u(address, i64::from(place.offset) * 4);
         }
-        (self.flags(place.space), address)
-    }
-
-    /// Each buffer is its own alias region, so that a store to one keeps the loads from the others.
-    fn flags(&mut self, space: Space) -> MemFlagsData {
-        let user_id = match space {
-            Space::Tables | Space::Uniform(_) => return constant_memory(),
-            Space::Stack => u32::MAX,
-            Space::Storage(binding) => binding,
-        };
-        let region = AliasRegionData { user_id, description: "words".into() };
-        MemFlagsData::trusted().with_alias_region(Some(self.cursor.func.dfg.alias_regions.insert(region)))
+        address
     }
 
     fn unary(&mut self, op: Unary, a: Term) -> Value {
@@ -282,7 +225,30 @@ impl Emitter<'_> {
         }
     }
 
+    /// Multiplies by the reciprocal of `divisor`, which is at least 2 in size.
+    fn divide_by_constant(&mut self, x: Value, divisor: u32, signed: bool) -> Value {
+        let cursor = &mut self.cursor;
+        if !signed {
+            let wide = cursor.ins().uextend(I64, x);
+            let reciprocal = cursor.ins().iconst(I64, (u64::MAX / u64::from(divisor) + 1) as i64);
+            let quotient = cursor.ins().umulhi(wide, reciprocal);
+            return cursor.ins().ireduce(I32, quotient);
+        }
+        // Granlund and Montgomery, "Division by invariant integers using multiplication", section 5.
+        let size = (divisor as i32).unsigned_abs();
+        let shift = 31 + i64::from(size.next_power_of_two().ilog2());
+        let wide = cursor.ins().sextend(I64, x);
+        let product = cursor.ins().imul_imm_u(wide, (1 << shift) / i64::from(size) + 1);
+        let floor = cursor.ins().sshr_imm_u(product, shift);
+        let (floor, sign) = (cursor.ins().ireduce(I32, floor), cursor.ins().sshr_imm_u(x, 31));
+        if divisor as i32 > 0 { cursor.ins().isub(floor, sign) } else { cursor.ins().isub(sign, floor) }
+    }
+
     fn binary(&mut self, op: Binary, a: Term, b: Term) -> Value {
+        if let (Binary::Divide { signed }, Some(divisor)) = (op, b.known()) {
+            let x = self.value(a);
+            return self.divide_by_constant(x, divisor, signed);
+        }
         let (x, y) = (self.value(a), self.value(b));
         let ins = self.cursor.ins();
         match op {
@@ -304,6 +270,7 @@ impl Emitter<'_> {
             Binary::ShiftLeft => ins.ishl(x, y),
             Binary::ShiftRight { signed: true } => ins.sshr(x, y),
             Binary::ShiftRight { signed: false } => ins.ushr(x, y),
+            Binary::RotateLeft => ins.rotl(x, y),
             Binary::Compare(test) => ins.icmp(test, x, y),
             Binary::FloatAdd => ins.fadd(x, y),
             Binary::FloatSubtract => ins.fsub(x, y),

@@ -2,9 +2,11 @@
 
 use cranelift_codegen::ir::condcodes::{CondCode, FloatCC, IntCC};
 
-use super::graph::{Binary, Graph, Kind, Node, Op, Term, Unary};
+use super::graph::{Binary, Graph, Kind, Op, Term, Unary};
 
 const ALL_ONES: u32 = u32::MAX;
+/// How far into a chain of `&&` to look for the other end of a range.
+const FUSE_DEPTH: u32 = 3;
 
 impl Graph {
     /// The `x` of a term `!x`.
@@ -50,6 +52,9 @@ impl Graph {
             (_, _, Subtract | Xor | Compare(_)) if a == b => {
                 Some(Term::Known(kind, evaluate_binary(op, 0, 0)))
             }
+            (_, _, And | Or) if kind == Kind::Bool => self.fuse_bounds(op, a, b),
+            (_, _, Or | Xor) => self.rotation(a, b).or_else(|| self.rotation(b, a)),
+            (_, _, Add) => self.add_constant_last(a, b).or_else(|| self.add_constant_last(b, a)),
             _ => None,
         };
         folded.unwrap_or_else(|| self.pure(Op::Binary(op), kind, &[a, b]))
@@ -73,21 +78,34 @@ impl Graph {
             (Divide { signed: true }, ALL_ONES) => self.binary(Subtract, Term::ZERO, a),
             (Compare(IntCC::UnsignedLessThan), 0) => Term::bool(false),
             (Compare(IntCC::UnsignedGreaterThanOrEqual), 0) => Term::bool(true),
+            (Multiply, ALL_ONES) => self.binary(Subtract, Term::ZERO, a),
+            (Multiply, _) if b.is_power_of_two() => self.binary(ShiftLeft, a, Term::int(b.ilog2())),
+            (Divide { signed: false }, _) if b.is_power_of_two() => {
+                self.binary(ShiftRight { signed: false }, a, Term::int(b.ilog2()))
+            }
+            (Remainder { signed: false }, _) if b.is_power_of_two() => self.binary(And, a, Term::int(b - 1)),
+            (Remainder { signed }, _) => {
+                let quotient = self.binary(Divide { signed }, a, Term::int(b));
+                let whole = self.binary(Multiply, quotient, Term::int(b));
+                self.binary(Subtract, a, whole)
+            }
             (Subtract, _) => self.binary(Add, a, Term::int(b.wrapping_neg())),
-            _ => return self.fold_into_operand(op, self.definition(a)?, b),
+            _ => return self.fold_into_operand(op, a, b),
         })
     }
 
-    /// Folds `inner op b`, where `inner` has constants of its own.
-    fn fold_into_operand(&mut self, op: Binary, inner: Node, b: u32) -> Option<Term> {
+    /// Folds `a op b`, where `a` has constants of its own.
+    fn fold_into_operand(&mut self, op: Binary, a: Term, b: u32) -> Option<Term> {
         use Binary::*;
+        let inner = self.definition(a)?;
         let [x, y, z] = inner.args;
         match (op, inner.op) {
             (Add | Multiply | And | Or | Xor, Op::Binary(same)) if same == op => {
                 Some(self.binary(op, x, Term::int(evaluate_binary(op, y.known()?, b))))
             }
-            (Compare(_), Op::Select) => {
-                let [yes, no] = [y.known()?, z.known()?].map(|a| Term::bool(evaluate_binary(op, a, b) != 0));
+            (Min { signed: false }, Op::Binary(And | Min { signed: false })) if y.known()? <= b => Some(a),
+            (Add | Multiply | ShiftLeft | Compare(_), Op::Select) if y.known().and(z.known()).is_some() => {
+                let [yes, no] = [y, z].map(|a| self.binary(op, a, Term::int(b)));
                 Some(self.select(x, yes, no))
             }
             (Compare(_), Op::Unary(Unary::ToBits)) if self.kind(x) == Kind::Bool => {
@@ -96,6 +114,62 @@ impl Graph {
             }
             _ => None,
         }
+    }
+
+    /// The operands of `term`, if it is made by `op`.
+    fn operands(&self, term: Term, op: Binary) -> Option<(Term, Term)> {
+        self.definition(term)
+            .filter(|node| node.op == Op::Binary(op))
+            .map(|node| (node.args[0], node.args[1]))
+    }
+
+    /// The `x` and `c` of a term `x op c`.
+    pub fn with_constant(&self, term: Term, op: Binary) -> Option<(Term, u32)> {
+        self.operands(term, op).and_then(|(x, constant)| Some((x, constant.known()?)))
+    }
+
+    /// `(x + c) + b` as `(x + b) + c`, so that neighbouring indexes share `x + b`.
+    fn add_constant_last(&mut self, a: Term, b: Term) -> Option<Term> {
+        let (x, constant) = self.with_constant(a, Binary::Add)?;
+        let sum = self.binary(Binary::Add, x, b);
+        Some(self.binary(Binary::Add, sum, Term::int(constant)))
+    }
+
+    fn rotation(&mut self, high: Term, low: Term) -> Option<Term> {
+        let (x, left) = self.with_constant(high, Binary::ShiftLeft)?;
+        let (same, right) = self.with_constant(low, Binary::ShiftRight { signed: false })?;
+        (x == same && left % 32 + right % 32 == 32)
+            .then(|| self.binary(Binary::RotateLeft, x, Term::int(left)))
+    }
+
+    /// Makes `x >= 0 && x < limit` one unsigned test, also among other tests, and likewise its opposite.
+    fn fuse_bounds(&mut self, op: Binary, a: Term, b: Term) -> Option<Term> {
+        if let Some(fused) =
+            self.fuse_test(op, a, b, FUSE_DEPTH).or_else(|| self.fuse_test(op, b, a, FUSE_DEPTH))
+        {
+            return Some(fused);
+        }
+        let (first, second) = self.operands(b, op)?;
+        let fused = self.fuse_test(op, a, second, FUSE_DEPTH)?;
+        Some(self.binary(op, fused, first))
+    }
+
+    /// `tests op test`, if `test` and one of `tests` are the two ends of a range.
+    fn fuse_test(&mut self, op: Binary, tests: Term, test: Term, depth: u32) -> Option<Term> {
+        if let Some((first, second)) = self.operands(tests, op).filter(|_| depth > 0) {
+            return [(first, second), (second, first)].into_iter().find_map(|(part, rest)| {
+                let fused = self.fuse_test(op, part, test, depth - 1)?;
+                Some(self.binary(op, fused, rest))
+            });
+        }
+        let sense = |test: IntCC| if op == Binary::And { test } else { test.complement() };
+        let [at_least, below] = [IntCC::SignedGreaterThanOrEqual, IntCC::SignedLessThan].map(sense);
+        let (x, limit) = [(tests, test), (test, tests)].into_iter().find_map(|(low, high)| {
+            let (x, limit) = self.with_constant(high, Binary::Compare(below))?;
+            (self.with_constant(low, Binary::Compare(at_least))? == (x, 0) && limit as i32 > 0)
+                .then_some((x, limit))
+        })?;
+        Some(self.binary(Binary::Compare(below.unsigned()), x, Term::int(limit)))
     }
 
     /// Dividing by 1 instead gives WGSL's answers in the cases where the processor would trap.
@@ -197,6 +271,7 @@ fn evaluate_binary(op: Binary, a: u32, b: u32) -> u32 {
         Binary::ShiftLeft => a.wrapping_shl(b),
         Binary::ShiftRight { signed: true } => i.wrapping_shr(b) as u32,
         Binary::ShiftRight { signed: false } => a.wrapping_shr(b),
+        Binary::RotateLeft => a.rotate_left(b),
         Binary::Compare(test) => u32::from(match test {
             IntCC::Equal => a == b,
             IntCC::NotEqual => a != b,

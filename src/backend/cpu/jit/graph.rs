@@ -91,6 +91,7 @@ pub enum Binary {
     Xor,
     ShiftLeft,
     ShiftRight { signed: bool },
+    RotateLeft,
     Compare(IntCC),
     FloatAdd,
     FloatSubtract,
@@ -152,6 +153,12 @@ pub struct Node {
     pub args: [Term; 3],
 }
 
+impl Node {
+    pub fn inputs(self) -> impl Iterator<Item = usize> {
+        self.args.into_iter().filter_map(Term::node)
+    }
+}
+
 pub type BlockId = usize;
 
 #[derive(Clone, Debug, Default)]
@@ -159,8 +166,26 @@ pub enum Exit {
     #[default]
     Return,
     Jump(BlockId, Vec<Term>),
-    /// To the first block if true. Neither block has parameters or another predecessor.
+    /// To the first block if true. Neither block has parameters, nor, until jumps are threaded, another way in.
     Branch(Term, [BlockId; 2]),
+}
+
+impl Exit {
+    pub fn terms(&self) -> &[Term] {
+        match self {
+            Self::Return => &[],
+            Self::Jump(_, args) => args,
+            Self::Branch(condition, _) => std::slice::from_ref(condition),
+        }
+    }
+
+    pub fn targets(&self) -> &[BlockId] {
+        match self {
+            Self::Return => &[],
+            Self::Jump(target, _) => std::slice::from_ref(target),
+            Self::Branch(_, arms) => arms,
+        }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -241,6 +266,16 @@ impl Graph {
         self.push(Node { op: Op::Param, kind, args: padded(&[]) })
     }
 
+    /// Replaces the parameters of the block that `from` jumps to, its only way in, by their arguments.
+    pub fn alias_params(&mut self, from: BlockId) {
+        let Exit::Jump(target, ref mut args) = self.blocks[from].exit else { return };
+        let args = std::mem::take(args);
+        for (param, arg) in std::mem::take(&mut self.blocks[target].params).into_iter().zip(args) {
+            self.nodes[param].op = Op::Alias;
+            self.nodes[param].args[0] = arg;
+        }
+    }
+
     pub fn new_block(&mut self) -> BlockId {
         self.blocks.push(Block::default());
         self.blocks.len() - 1
@@ -262,6 +297,9 @@ impl Graph {
     }
 
     pub fn branch_exit(&self, condition: Term, yes: BlockId, no: BlockId) -> Exit {
+        if let Some(bits) = condition.known() {
+            return Exit::Jump(if bits != 0 { yes } else { no }, Vec::new());
+        }
         match self.negated(condition) {
             Some(opposite) => Exit::Branch(opposite, [no, yes]),
             None => Exit::Branch(condition, [yes, no]),

@@ -2,7 +2,8 @@
 //!
 //! `check` refuses what the CPU cannot run. `lower` is a partial evaluator: it inlines every call, folds
 //! constants and unrolls short loops into a `graph` of scalars. `simplify` drops what is unused and turns
-//! small branches into selects, and `emit` hands the rest to Cranelift.
+//! small branches into selects. `schedule` orders what is left, and `emit` hands it to Cranelift, which
+//! chooses instructions and registers.
 
 mod check;
 mod emit;
@@ -11,6 +12,7 @@ mod graph;
 mod host;
 mod layout;
 mod lower;
+mod schedule;
 mod simplify;
 
 use std::ops::Range;
@@ -124,8 +126,7 @@ pub fn compile(
         return Err(Unsupported::new(format!("a module with no entry point `{entry}`"), Span::UNDEFINED));
     };
     let function = &module.entry_points[index].function;
-    let mut graph = lower::lower(module, info, index, atomics)?;
-    simplify::simplify(&mut graph);
+    let graph = simplify::simplify(lower::lower(module, info, index, atomics)?);
 
     let mut memory = CodeMemory(None);
     let jit = memory.0.insert(new_module()?);
@@ -150,7 +151,8 @@ pub fn compile(
 fn new_module() -> Result<JITModule, Unsupported> {
     let verify = cfg!(any(test, debug_assertions)) || std::env::var_os("PERCEPTA_EXHAUSTIVE").is_some();
     let flags = [
-        ("opt_level", "speed"),
+        // The graph is already optimised. Cranelift's optimiser would repeat and move work, which is slower.
+        ("opt_level", "none"),
         ("enable_verifier", if verify { "true" } else { "false" }),
         ("unwind_info", "false"),
         // A large frame must not step over the stack's guard page.

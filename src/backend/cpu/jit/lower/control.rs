@@ -4,18 +4,27 @@ use std::mem::{replace, take};
 
 use naga::{Block, Expression, Function, Handle, Statement, SwitchCase, SwitchValue};
 
-use super::{Frame, Lowerer, MAX_DEPTH, Path, Result, Scalars, Value};
-use crate::backend::cpu::jit::graph::{Binary, Exit, Term};
+use super::loops::Loop;
+use super::{Frame, Lowerer, MAX_DEPTH, Path, Result, Scalars, Site, Value};
+use crate::backend::cpu::jit::graph::{Binary, BlockId, Exit, Term};
 
 impl<'a> Lowerer<'a> {
     /// Sets the current path aside, if there is one.
     pub(super) fn suspend(&mut self) -> Option<Path> {
-        replace(&mut self.reachable, false)
-            .then(|| Path { block: self.graph.current, cells: take(&mut self.cells) })
+        replace(&mut self.reachable, false).then(|| Path {
+            block: self.graph.current,
+            cells: take(&mut self.cells),
+            recent: take(&mut self.recent),
+        })
+    }
+
+    pub(super) fn copy_path(&self, block: BlockId) -> Path {
+        Path { block, cells: self.cells.clone(), recent: self.recent.clone() }
     }
 
     pub(super) fn resume(&mut self, path: Path) {
-        (self.graph.current, self.cells, self.reachable) = (path.block, path.cells, true);
+        (self.graph.current, self.cells, self.recent) = (path.block, path.cells, path.recent);
+        self.reachable = true;
     }
 
     /// Goes on where `condition` holds, and gives the path where it does not. Either may not exist.
@@ -27,7 +36,7 @@ impl<'a> Lowerer<'a> {
                 let [yes, no] = self.graph.branch(condition);
                 self.graph.current = yes;
                 self.notes.steps += self.cells.len() / 16;
-                Some(Path { block: no, cells: self.cells.clone() })
+                Some(self.copy_path(no))
             }
         }
     }
@@ -51,7 +60,8 @@ impl<'a> Lowerer<'a> {
         for cell in differing {
             last.cells[cell] = self.graph.param(self.graph.kind(last.cells[cell]));
         }
-        self.resume(Path { block, cells: last.cells });
+        paths.iter().for_each(|path| last.recent.intersect(&path.recent));
+        self.resume(Path { block, ..last });
     }
 
     /// Runs `inside` one level deeper.
@@ -83,7 +93,7 @@ impl<'a> Lowerer<'a> {
             Statement::Switch { selector, ref cases } => self.switch(selector, cases),
             Statement::Loop { ref body, ref continuing, break_if } => {
                 let site = self.site(statement);
-                self.lower_loop(super::loops::Loop { site, body, continuing, break_if })
+                self.lower_loop(Loop { site, body, continuing, break_if })
             }
             Statement::Call { function, ref arguments, result } => {
                 let site = self.site(statement);
@@ -175,7 +185,7 @@ impl<'a> Lowerer<'a> {
 
     fn call(
         &mut self,
-        site: super::Site,
+        site: Site,
         function: Handle<Function>,
         arguments: &[Handle<Expression>],
         result: Option<Handle<Expression>>,

@@ -4,17 +4,18 @@ use std::mem::{replace, take};
 
 use naga::{Block, Expression, Handle, Statement};
 
+use super::recent::Recent;
 use super::{Lowerer, Path, Result, Site};
 use crate::backend::cpu::jit::graph::{Checkpoint, Exit, Unary};
 
 /// A loop of up to `FEW_ROUNDS` may unroll to this many nodes and blocks, counted before pruning.
 const FEW_ROUNDS: usize = 8;
-const FEW_ROUNDS_SIZE: usize = 4_000;
+const FEW_ROUNDS_SIZE: usize = 10_000;
 /// The same for a loop of up to `MANY_ROUNDS`. Longer ones are kept.
 const MANY_ROUNDS: usize = 32;
 const MANY_ROUNDS_SIZE: usize = 1_000;
 /// The most work spent on unrolling a loop, however little it leaves.
-const UNROLL_STEPS: usize = 200_000;
+const UNROLL_STEPS: usize = 400_000;
 /// Nothing is unrolled in a graph that is already this large.
 const CROWDED_SIZE: usize = 40_000;
 
@@ -52,7 +53,7 @@ impl<'a> Lowerer<'a> {
         let outer = (take(&mut self.frame.breaks), take(&mut self.frame.continues));
         let entry = Entry {
             checkpoint: self.graph.checkpoint(),
-            path: Path { block: self.graph.current, cells: self.cells.clone() },
+            path: self.copy_path(self.graph.current),
             returns: self.frame.returns.len(),
         };
         if !self.unroll(the_loop)? {
@@ -69,7 +70,7 @@ impl<'a> Lowerer<'a> {
 
     fn go_back_to(&mut self, entry: &Entry) {
         self.graph.roll_back(entry.checkpoint);
-        self.resume(Path { block: entry.path.block, cells: entry.path.cells.clone() });
+        self.resume(entry.path.clone());
         self.frame.returns.truncate(entry.returns);
         self.frame.breaks.clear();
         self.frame.continues.clear();
@@ -110,6 +111,7 @@ impl<'a> Lowerer<'a> {
         for &cell in &varying {
             self.cells[cell] = self.graph.param(self.graph.kind(self.cells[cell]));
         }
+        self.recent = Recent::default();
         let mut expected = self.cells.clone();
         self.round(the_loop, None)?;
         let Some(end) = self.suspend() else { return Ok(true) };

@@ -9,6 +9,7 @@ use cranelift_codegen::ir::AtomicRmwOp;
 use cranelift_codegen::ir::condcodes::IntCC;
 use naga::{Arena, AtomicFunction, Expression, Handle, ScalarKind, Type, TypeInner};
 
+use super::recent::Address;
 use super::{Lowerer, Result, Scalars, Site};
 use crate::backend::cpu::jit::graph::{Binary, Kind, Op, Place, Space, Term, Unary};
 use crate::backend::cpu::jit::layout::{Elements, Packing};
@@ -130,7 +131,14 @@ impl Lowerer<'_> {
     fn load_word(&mut self, place: Place, index: Term, kind: Kind) -> Term {
         let word = match place.space {
             Space::Tables | Space::Uniform(_) => self.graph.pure(Op::Load(place), Kind::Int, &[index]),
-            Space::Stack | Space::Storage(_) => self.graph.pinned(Op::Load(place), Kind::Int, &[index]),
+            Space::Stack | Space::Storage(_) => {
+                let address = Address::new(&self.graph, place, index);
+                self.recent.get(address).unwrap_or_else(|| {
+                    let word = self.graph.pinned(Op::Load(place), Kind::Int, &[index]);
+                    self.recent.loaded(address, word);
+                    word
+                })
+            }
         };
         self.graph.reinterpret(word, kind)
     }
@@ -138,6 +146,7 @@ impl Lowerer<'_> {
     fn store_word(&mut self, place: Place, index: Term, value: Term) {
         let word = self.graph.unary(Unary::ToBits, value);
         self.graph.pinned(Op::Store(place), Kind::Int, &[index, word]);
+        self.recent.stored(Address::new(&self.graph, place, index), word);
     }
 
     pub(super) fn load(&mut self, pointer: Pointer, ty: &TypeInner) -> Result<Scalars> {
@@ -161,6 +170,7 @@ impl Lowerer<'_> {
             && value.iter().all(|scalar| scalar.known() == Some(0))
             && let Location::Memory(place) = self.locate(pointer, 0)
         {
+            self.recent.forget(place.space);
             self.graph.pinned(Op::Clear(place), Kind::Int, &[pointer.index, Term::int(value.len() as u32)]);
             return Ok(());
         }

@@ -6,6 +6,7 @@ mod loops;
 mod math;
 mod memory;
 mod packing;
+mod recent;
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -19,6 +20,7 @@ use super::layout::Layout;
 use super::{Atomics, Unsupported};
 use loops::LoopNotes;
 use memory::{Pointer, Variable};
+use recent::Recent;
 
 /// The most nodes and blocks in a kernel once calls are inlined.
 const MAX_GRAPH_SIZE: usize = 200_000;
@@ -42,9 +44,11 @@ enum Value {
 type Site = usize;
 
 /// A path of control that waits to be joined with others.
+#[derive(Clone)]
 struct Path {
     block: BlockId,
     cells: Vec<Term>,
+    recent: Recent,
 }
 
 /// One inlined call.
@@ -86,6 +90,7 @@ struct Lowerer<'a> {
     reachable: bool,
     /// The current value of each scalar of each variable in scope.
     cells: Vec<Term>,
+    recent: Recent,
     variables: Vec<Variable>,
     stack_top: u32,
     globals: Vec<Pointer>,
@@ -111,6 +116,7 @@ pub fn lower(module: &Module, info: &ModuleInfo, entry: usize, atomics: Atomics)
             frame: Frame::new(function, function_info, 0, Vec::new()),
             reachable: true,
             cells: Vec::new(),
+            recent: Recent::default(),
             variables: Vec::new(),
             stack_top: 0,
             globals: Vec::new(),

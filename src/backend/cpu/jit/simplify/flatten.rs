@@ -1,8 +1,8 @@
-//! Drops what nothing uses, and turns small branches into selects, since Cranelift does neither.
+//! Turns small branches into selects, and two branches into one.
 
 use std::mem::take;
 
-use super::graph::{Binary, BlockId, Exit, Graph, Op, Place, Space, Term, Unary};
+use crate::backend::cpu::jit::graph::{Binary, BlockId, Exit, Graph, Op, Place, Space, Term, Unary};
 
 /// The most instructions, selects included, that are run regardless to avoid a branch.
 const SELECT_BUDGET: u32 = 24;
@@ -11,13 +11,8 @@ const COMBINE_BUDGET: u32 = 8;
 /// The cost of what must stay in its branch.
 const NEVER: u32 = u32::MAX;
 
-pub fn simplify(graph: &mut Graph) {
-    let mut costs = prune(graph);
-    // Removing a branch can leave its condition unused, which makes the branches around it smaller.
-    for _ in 0..2 {
-        Flattener::new(graph, costs).run();
-        costs = prune(graph);
-    }
+pub fn flatten(graph: &mut Graph) {
+    Flattener::new(graph).run();
 }
 
 /// Roughly the instructions in running `op` when its branch was not taken.
@@ -28,64 +23,12 @@ fn speculation_cost(op: Op, second: Term) -> u32 {
         Op::Load(Place { space: Space::Storage(_), .. }) | Op::AtomicLoad(_) | Op::Host(_) => NEVER,
         _ if op.writes() => NEVER,
         Op::Binary(Binary::Divide { .. } | Binary::Remainder { .. }) => match second.known() {
-            Some(divisor) if divisor.is_power_of_two() => 2,
-            Some(_) => 5,
+            Some(_) => 4,
             None => 20,
         },
         Op::Binary(Binary::FloatDivide) | Op::Unary(Unary::Sqrt | Unary::ReverseBits) => 12,
         _ => 1,
     }
-}
-
-/// Removes unused parameters and pinned nodes, and gives the speculation cost of each block.
-fn prune(graph: &mut Graph) -> Vec<u32> {
-    let live = find_live(graph);
-    let kept: Vec<Vec<bool>> =
-        graph.blocks.iter().map(|block| block.params.iter().map(|&id| live[id]).collect()).collect();
-    for block in &mut graph.blocks {
-        block.params.retain(|&id| live[id]);
-        block.pinned.retain(|&id| live[id]);
-        if let Exit::Jump(target, args) = &mut block.exit {
-            let mut kept = kept[*target].iter();
-            args.retain(|_| kept.next() == Some(&true));
-        }
-    }
-    let mut costs = vec![0u32; graph.blocks.len()];
-    for (id, node) in graph.nodes.iter().enumerate().filter(|&(id, _)| live[id]) {
-        let cost = &mut costs[graph.origins[id]];
-        *cost = cost.saturating_add(speculation_cost(node.op, node.args[1]));
-    }
-    costs
-}
-
-fn find_live(graph: &Graph) -> Vec<bool> {
-    let mut incoming = vec![Vec::new(); graph.blocks.len()];
-    let mut param_of = vec![None; graph.nodes.len()];
-    let mut pending = Vec::new();
-    for (index, block) in graph.blocks.iter().enumerate() {
-        for (position, &id) in block.params.iter().enumerate() {
-            param_of[id] = Some((index, position));
-        }
-        pending.extend(block.pinned.iter().filter(|&&id| graph.nodes[id].op.writes()));
-        match &block.exit {
-            Exit::Jump(target, args) => incoming[*target].push(args),
-            Exit::Branch(condition, _) => pending.extend(condition.node()),
-            Exit::Return => {}
-        }
-    }
-    let mut live = vec![false; graph.nodes.len()];
-    while let Some(id) = pending.pop() {
-        if std::mem::replace(&mut live[id], true) {
-            continue;
-        }
-        match param_of[id] {
-            Some((block, position)) => {
-                pending.extend(incoming[block].iter().filter_map(|args| args[position].node()))
-            }
-            None => pending.extend(graph.nodes[id].args.iter().filter_map(|arg| arg.node())),
-        }
-    }
-    live
 }
 
 struct Flattener<'a> {
@@ -98,13 +41,12 @@ struct Flattener<'a> {
 }
 
 impl<'a> Flattener<'a> {
-    fn new(graph: &'a mut Graph, costs: Vec<u32>) -> Self {
-        let mut jumps = vec![0; graph.blocks.len()];
-        for block in &graph.blocks {
-            if let Exit::Jump(target, _) = block.exit {
-                jumps[target] += 1;
-            }
+    fn new(graph: &'a mut Graph) -> Self {
+        let mut costs = vec![0u32; graph.blocks.len()];
+        for (node, &block) in graph.nodes.iter().zip(&graph.origins) {
+            costs[block] = costs[block].saturating_add(speculation_cost(node.op, node.args[1]));
         }
+        let jumps = super::count_jumps(graph);
         Self { heirs: (0..jumps.len()).collect(), graph, costs, jumps }
     }
 
@@ -132,15 +74,11 @@ impl<'a> Flattener<'a> {
 
     /// Joins `block` with a successor that has no other way in.
     fn absorb_successor(&mut self, block: BlockId) -> bool {
-        let Graph { blocks, nodes, .. } = &mut *self.graph;
-        let Exit::Jump(target, ref args) = blocks[block].exit else { return false };
+        let Exit::Jump(target, _) = self.graph.blocks[block].exit else { return false };
         if self.jumps[target] != 1 {
             return false;
         }
-        for (&param, &arg) in blocks[target].params.iter().zip(args) {
-            nodes[param].op = Op::Alias;
-            nodes[param].args[0] = arg;
-        }
+        self.graph.alias_params(block);
         self.graph.blocks[block].exit = self.inherit(block, target);
         true
     }
