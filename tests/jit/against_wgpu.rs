@@ -63,7 +63,7 @@ fn random_programs_match() {
         return println!("skipped: no wgpu adapter");
     };
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
-    for seed in 0..if var_os("PERCEPTA_EXHAUSTIVE").is_some() { 1000 } else { 30 } {
+    for seed in 0..if var_os("PERCEPTA_EXHAUSTIVE").is_some() { 1000 } else { 50 } {
         let (items, body) = generate(seed);
         let source = kernel(&items, &body);
         let (module, info) = parse(&source);

@@ -149,6 +149,7 @@ pub fn compile(
 }
 
 fn new_module() -> Result<JITModule, Unsupported> {
+    // The verifier is slow, so only test and debug runs pay for it.
     let verify = cfg!(any(test, debug_assertions)) || std::env::var_os("PERCEPTA_EXHAUSTIVE").is_some();
     let flags = [
         // The graph is already optimised. Cranelift's optimiser would repeat and move work, which is slower.

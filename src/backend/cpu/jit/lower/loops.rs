@@ -8,10 +8,11 @@ use super::recent::Recent;
 use super::{Lowerer, Path, Result, Site};
 use crate::backend::cpu::jit::graph::{Checkpoint, Exit, Unary};
 
-/// A loop of up to `FEW_ROUNDS` may unroll to this many nodes and blocks, counted before pruning.
+/// A loop of up to `FEW_ROUNDS` is unrolled while its rounds average at most `ROUND_SIZE` nodes and blocks,
+/// counted before pruning. One more round is allowed for, as the first is often the largest.
 const FEW_ROUNDS: usize = 8;
-const FEW_ROUNDS_SIZE: usize = 10_000;
-/// The same for a loop of up to `MANY_ROUNDS`. Longer ones are kept.
+const ROUND_SIZE: usize = 1_200;
+/// A loop of up to `MANY_ROUNDS` is unrolled if all of it fits in `MANY_ROUNDS_SIZE`. Longer ones are kept.
 const MANY_ROUNDS: usize = 32;
 const MANY_ROUNDS_SIZE: usize = 1_000;
 /// The most work spent on unrolling a loop, however little it leaves.
@@ -94,7 +95,7 @@ impl<'a> Lowerer<'a> {
             if !self.reachable {
                 return Ok(true);
             }
-            let budget = if round <= FEW_ROUNDS { FEW_ROUNDS_SIZE } else { MANY_ROUNDS_SIZE };
+            let budget = if round <= FEW_ROUNDS { (round + 1) * ROUND_SIZE } else { MANY_ROUNDS_SIZE };
             if self.graph.size() - size > budget || self.notes.steps - steps > UNROLL_STEPS {
                 break;
             }
