@@ -87,3 +87,9 @@ fn large_frames_are_refused() {
     let two = "var one: array<u32, 100000>; var two: array<u32, 100000>; one[id] = two[id];";
     refuses(&kernel("", two), "KiB of variables", "two");
 }
+
+#[test]
+fn huge_results_are_refused() {
+    let items = "fn blank() -> array<u32, 70000> { return array<u32, 70000>(); }";
+    refuses(&kernel(items, "data[0] = blank()[id];"), "scalars at once", "return");
+}

@@ -217,6 +217,7 @@ impl<'a> Lowerer<'a> {
         }
         let returns = take(&mut self.frame.returns);
         self.join(returns);
+        self.spend(0)?;
         self.variables.truncate(self.frame.first_variable);
         self.stack_top = stack_top;
         Ok(if self.reachable {

@@ -26,6 +26,8 @@ use recent::Recent;
 const MAX_GRAPH_SIZE: usize = 200_000;
 /// The most work spent on a kernel, counted in scalars and statements evaluated.
 const MAX_STEPS: usize = 8_000_000;
+/// The most cells at once. Each may become a parameter of one block, and Cranelift counts those in 16 bits.
+const MAX_CELLS_IN_SCOPE: usize = 60_000;
 /// The deepest nesting of blocks and calls together, which bounds this module's recursion.
 const MAX_DEPTH: usize = 200;
 
@@ -203,6 +205,11 @@ impl Lowerer<'_> {
     /// Counts work, and stops a kernel that inlining has blown up.
     fn spend(&mut self, steps: usize) -> Result<()> {
         self.notes.steps += steps;
+        if self.cells.len() > MAX_CELLS_IN_SCOPE {
+            return self.refuse(format!(
+                "more than {MAX_CELLS_IN_SCOPE} scalars at once in results and small variables"
+            ));
+        }
         if self.notes.steps > MAX_STEPS || self.graph.size() > MAX_GRAPH_SIZE {
             return self.refuse(format!(
                 "kernels this large once every call is inlined (at most {MAX_GRAPH_SIZE} operations, from \
