@@ -6,6 +6,7 @@ mod loops;
 mod math;
 mod memory;
 mod packing;
+mod recent;
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -19,11 +20,14 @@ use super::layout::Layout;
 use super::{Atomics, Unsupported};
 use loops::LoopNotes;
 use memory::{Pointer, Variable};
+use recent::Recent;
 
 /// The most nodes and blocks in a kernel once calls are inlined.
 const MAX_GRAPH_SIZE: usize = 200_000;
 /// The most work spent on a kernel, counted in scalars and statements evaluated.
 const MAX_STEPS: usize = 8_000_000;
+/// The most cells at once. Each may become a parameter of one block, and Cranelift counts those in 16 bits.
+const MAX_CELLS_IN_SCOPE: usize = 60_000;
 /// The deepest nesting of blocks and calls together, which bounds this module's recursion.
 const MAX_DEPTH: usize = 200;
 
@@ -42,9 +46,11 @@ enum Value {
 type Site = usize;
 
 /// A path of control that waits to be joined with others.
+#[derive(Clone)]
 struct Path {
     block: BlockId,
     cells: Vec<Term>,
+    recent: Recent,
 }
 
 /// One inlined call.
@@ -86,6 +92,7 @@ struct Lowerer<'a> {
     reachable: bool,
     /// The current value of each scalar of each variable in scope.
     cells: Vec<Term>,
+    recent: Recent,
     variables: Vec<Variable>,
     stack_top: u32,
     globals: Vec<Pointer>,
@@ -111,6 +118,7 @@ pub fn lower(module: &Module, info: &ModuleInfo, entry: usize, atomics: Atomics)
             frame: Frame::new(function, function_info, 0, Vec::new()),
             reachable: true,
             cells: Vec::new(),
+            recent: Recent::default(),
             variables: Vec::new(),
             stack_top: 0,
             globals: Vec::new(),
@@ -197,6 +205,11 @@ impl Lowerer<'_> {
     /// Counts work, and stops a kernel that inlining has blown up.
     fn spend(&mut self, steps: usize) -> Result<()> {
         self.notes.steps += steps;
+        if self.cells.len() > MAX_CELLS_IN_SCOPE {
+            return self.refuse(format!(
+                "more than {MAX_CELLS_IN_SCOPE} scalars at once in results and small variables"
+            ));
+        }
         if self.notes.steps > MAX_STEPS || self.graph.size() > MAX_GRAPH_SIZE {
             return self.refuse(format!(
                 "kernels this large once every call is inlined (at most {MAX_GRAPH_SIZE} operations, from \
