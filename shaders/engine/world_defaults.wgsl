@@ -20,8 +20,8 @@ const STRIKE_CHANCE = 0u;
 // Whether `act` is told of GIVE_UP.
 const CAN_GIVE_UP = false;
 
-// How many starting states `starts = "enumerate"` goes through, or 0 if it cannot.
-const STARTING_STATES = 0u;
+// Whether `starts = "enumerate"` is allowed. Replicas then go through the starting states in turn.
+const CAN_ENUMERATE = false;
 
 // Sets the facts of a passable cell at a redraw.
 fn generate(cell: Cell) {}

@@ -22,7 +22,7 @@ pub(super) fn batch_size(scenario: &Scenario, kernels: &Kernels, wanted: usize, 
 
 /// The memory that this process could still get.
 pub(super) fn available_bytes() -> usize {
-    let mut system = sysinfo::System::new();
+    let Ok(mut system) = sysinfo::System::new() else { return usize::MAX };
     system.refresh_memory();
     let limit = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
     system.available_memory().min(limit) as usize
@@ -32,7 +32,10 @@ pub(super) fn available_bytes() -> usize {
 pub(super) fn check_fits(scenario: &Scenario, buffer_words: &[usize], available: usize) -> Result<()> {
     let needed = HumanBytes(4 * buffer_words.iter().sum::<usize>() as u64);
     if needed.0 > available as u64 {
-        Err(too_large(scenario, &format!("needs {needed} of memory, and {} is free", HumanBytes(available as u64))))
+        Err(too_large(
+            scenario,
+            &format!("needs {needed} of memory, and {} is free", HumanBytes(available as u64)),
+        ))
     } else if buffer_words.iter().any(|&words| words > MOST_WORDS) {
         Err(too_large(scenario, &format!("needs {needed} of memory, with more than 16 GiB in one buffer")))
     } else {

@@ -38,8 +38,10 @@ pub enum Device {
 impl Device {
     /// The CPU, with this many threads or one for each core.
     pub fn cpu(threads: Option<usize>) -> Result<Self> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(8 << 20).build();
-        let pool = pool.map_err(|error| crate::Error::input("--threads", format!("{error}; ask for fewer")))?;
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(8 << 20).build();
+        let pool =
+            pool.map_err(|error| crate::Error::input("--threads", format!("{error}; ask for fewer")))?;
         Ok(Self::Cpu(Arc::new(pool)))
     }
 

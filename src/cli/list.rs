@@ -9,7 +9,11 @@ use crate::scenario::builtin;
 pub(super) struct Options {}
 
 pub(super) fn execute(_: &Options) -> Result<Output> {
-    let lists = [("scenarios", builtin::scenarios()), ("programs", builtin::programs()), ("worlds", builtin::worlds())];
+    let lists = [
+        ("scenarios", builtin::scenarios()),
+        ("programs", builtin::programs()),
+        ("worlds", builtin::worlds()),
+    ];
     let tables = lists.iter().map(|(title, entries)| {
         let rows = entries.iter().map(|entry| vec![format!("  {}", entry.name), entry.about.clone()]);
         text::table(vec![(*title).to_owned(), String::new()], rows, 2)

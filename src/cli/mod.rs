@@ -83,7 +83,9 @@ fn execute(command: Command) -> Result<Output> {
 fn print(output: Output, as_json: bool) -> Result<bool> {
     let text = if as_json { format!("{:#}", output.json) } else { output.text };
     match writeln!(std::io::stdout(), "{text}") {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(Error::input("standard output", error)),
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Error::input("standard output", error))
+        }
         _ => Ok(output.succeeded),
     }
 }

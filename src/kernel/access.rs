@@ -41,7 +41,13 @@ pub(super) fn check(module: &Module, listing: &Listing, hooks: &[&str]) -> Resul
     })
 }
 
-fn check_uses(module: &Module, listing: &Listing, hooks: &[&str], function: &Function, user: Zone) -> Result<()> {
+fn check_uses(
+    module: &Module,
+    listing: &Listing,
+    hooks: &[&str],
+    function: &Function,
+    user: Zone,
+) -> Result<()> {
     let mut calls = Vec::new();
     collect_calls(&function.body, &mut calls);
     let called = (calls.into_iter())

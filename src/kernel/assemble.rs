@@ -169,11 +169,13 @@ fn validate(listing: Listing) -> Result<Kernel> {
         let spans: Vec<_> = error.labels().map(|(span, _)| span).collect();
         listing.error(spans.into_iter().rev(), error.message())
     })?;
-    let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(|error| {
-        let causes = std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |e| e.source());
-        let message = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
-        listing.error(error.spans().map(|(span, _)| *span), message)
-    })?;
+    let info =
+        Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(|error| {
+            let causes =
+                std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |e| e.source());
+            let message = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
+            listing.error(error.spans().map(|(span, _)| *span), message)
+        })?;
     Ok(Kernel { module, info, listing })
 }
 

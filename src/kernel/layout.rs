@@ -94,7 +94,10 @@ impl Layout {
                 thought: word("AGENT_THOUGHT"),
                 words: word("AGENT_WORDS"),
             },
-            populations: modules[1..].iter().map(|module| read_population(scenario, module)).collect::<Result<_>>()?,
+            populations: modules[1..]
+                .iter()
+                .map(|module| read_population(scenario, module))
+                .collect::<Result<_>>()?,
         })
     }
 
@@ -159,19 +162,10 @@ fn read_population(scenario: &Scenario, module: &Kernel) -> Result<PopulationLay
 }
 
 fn check_starts(scenario: &Scenario, world: &Kernel) -> Result<()> {
-    let states = world.constant("STARTING_STATES");
-    if !scenario.enumerate_starts || states == scenario.replicas {
-        return Ok(());
+    if scenario.enumerate_starts && world.constant("CAN_ENUMERATE") == 0 {
+        let message = "the starting states of this environment cannot be enumerated; \
+                       use one agent on a smaller map, or set `starts=random`";
+        return Err(Error::input(&scenario.places.starts, message));
     }
-    Err(match states {
-        0 => Error::input(
-            &scenario.places.starts,
-            "the starting states of this environment cannot be enumerated; \
-             use one agent on a smaller map, or set `starts=random`",
-        ),
-        _ => Error::input(
-            &scenario.places.replicas,
-            format!("there are {states} starting states; set `replicas={states}`, or `starts=random`"),
-        ),
-    })
+    Ok(())
 }

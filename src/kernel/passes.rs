@@ -88,13 +88,21 @@ pub(super) fn list(scenario: &Scenario, modules: &[Kernel]) -> Vec<Pass> {
         world(Stage::Generate, "spawn_agents", size("AGENTS")),
     ];
     for (index, module) in modules[1..].iter().enumerate() {
-        let own = |stage, entry, width| Pass { population: Some(index), ..world(stage, entry, module.constant(width)) };
+        let own = |stage, entry, width| Pass {
+            population: Some(index),
+            ..world(stage, entry, module.constant(width))
+        };
         passes.extend([
-            Pass { rounds: module.constant("PREPARE_ROUNDS"), ..own(Stage::Prepare, "prepare_table", "PREPARE_WIDTH") },
+            Pass {
+                rounds: module.constant("PREPARE_ROUNDS"),
+                ..own(Stage::Prepare, "prepare_table", "PREPARE_WIDTH")
+            },
             own(Stage::Think, "think", "POPULATION"),
             own(Stage::Clear, "forget", "FORGET_WIDTH"),
         ]);
     }
-    passes.retain(|pass| pass.width > 0 && pass.rounds > 0 && (pass.stage != Stage::Clear || scenario.class.episodic));
+    passes.retain(|pass| {
+        pass.width > 0 && pass.rounds > 0 && (pass.stage != Stage::Clear || scenario.class.episodic)
+    });
     passes
 }

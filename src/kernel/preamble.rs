@@ -9,7 +9,12 @@ const UTILITY_SCALE: f64 = (1 << 18) as f64;
 /// `WALL` and `AGENT` come before the world's facts.
 const ENGINE_FACTS: usize = 2;
 
-pub(super) fn constants(scenario: &Scenario, population: Option<usize>, target: &Target, can_stall: bool) -> String {
+pub(super) fn constants(
+    scenario: &Scenario,
+    population: Option<usize>,
+    target: &Target,
+    can_stall: bool,
+) -> String {
     let manifest = &scenario.world.manifest;
     let index = population.unwrap_or(0);
     let own = &scenario.populations[index];
@@ -96,7 +101,8 @@ fn facts(manifest: &Manifest) -> Vec<String> {
     for (fact, code) in manifest.facts.iter().zip(ENGINE_FACTS..) {
         let (bits, fixed) = (bits_for(fact.max), !fact.marks.is_empty());
         let plane = if fixed { &mut fixed_planes } else { &mut changing_planes };
-        table += &format!("Fact({plane}u, {belief_planes}u, {bits}u, {fixed}, {}, {}),", fact.hidden, fact.unique);
+        table +=
+            &format!("Fact({plane}u, {belief_planes}u, {bits}u, {fixed}, {}, {}),", fact.hidden, fact.unique);
         *plane += bits;
         belief_planes += if fact.hidden { 1 } else { bits };
         lines.push(number(&fact.name, code));
@@ -112,8 +118,11 @@ fn facts(manifest: &Manifest) -> Vec<String> {
 }
 
 fn cues(manifest: &Manifest) -> Vec<String> {
-    let entry = |cue: &crate::scenario::Cue| format!("Cue({}u, {}, {}),", ENGINE_FACTS + cue.cause, cue.here, cue.beside);
-    let mut lines: Vec<_> = manifest.cues.iter().zip(0..).map(|(cue, code)| number(&cue.name, code)).collect();
+    let entry = |cue: &crate::scenario::Cue| {
+        format!("Cue({}u, {}, {}),", ENGINE_FACTS + cue.cause, cue.here, cue.beside)
+    };
+    let mut lines: Vec<_> =
+        manifest.cues.iter().zip(0..).map(|(cue, code)| number(&cue.name, code)).collect();
     // WGSL has no empty arrays, so the list ends with a spare.
     lines.push(format!("const CUES = array({} Cue());", manifest.cues.iter().map(entry).collect::<String>()));
     lines.push(number("CUE_COUNT", manifest.cues.len()));
@@ -136,7 +145,8 @@ fn measure(scenario: &Scenario) -> Vec<String> {
     for (metric, weight) in metrics.iter().zip(weights) {
         if matches!(metric.kind, MetricKind::Own | MetricKind::Shared) {
             // A weight is never rounded away.
-            let scaled = ((weight.abs() / heaviest * UTILITY_SCALE).round().max(1.0) * weight.signum()) as i32;
+            let scaled =
+                ((weight.abs() / heaviest * UTILITY_SCALE).round().max(1.0) * weight.signum()) as i32;
             let term = format!("metrics.{} * {}", metric.name, if weight == 0.0 { 0 } else { scaled });
             fields += &format!("{}: i32,", metric.name);
             utility += &format!(" + {term}");
@@ -159,6 +169,7 @@ pub(super) fn recorders(manifest: &Manifest) -> String {
     let own = body(MetricKind::Own, |index, name| {
         format!("add_agent_word(AGENT_METRICS + {index}u, u32(metrics.{name}));")
     });
-    let shared = body(MetricKind::Shared, |index, name| format!("add_shared_metric({index}u, metrics.{name});"));
+    let shared =
+        body(MetricKind::Shared, |index, name| format!("add_shared_metric({index}u, metrics.{name});"));
     format!("fn record(metrics: Metrics) {{ {own} }}\nfn record_shared(metrics: Metrics) {{ {shared} }}")
 }

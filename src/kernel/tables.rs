@@ -97,8 +97,10 @@ pub(super) fn accessors(banks: &Banks, population: Option<usize>) -> String {
             let mut body = on(0, "word");
             if count > 1 {
                 let index = format!("word & {}u", (1u32 << banks.shift) - 1);
-                let cases: String = (1..count).map(|bank| format!("case {bank}u {{ {} }}", on(bank, &index))).collect();
-                body = format!("switch word >> {}u {{ {cases} default {{ {} }} }}", banks.shift, on(0, &index));
+                let cases: String =
+                    (1..count).map(|bank| format!("case {bank}u {{ {} }}", on(bank, &index))).collect();
+                body =
+                    format!("switch word >> {}u {{ {cases} default {{ {} }} }}", banks.shift, on(0, &index));
             }
             text += &format!("fn {name}_{verb}(word: u32{signature} {{ {body} }}\n");
         };

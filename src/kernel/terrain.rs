@@ -21,8 +21,11 @@ pub fn terrain(scenario: &Scenario, layout: &Layout) -> Vec<u32> {
     // For each plane, whether each byte of the map sets its bit.
     let mut planes = vec![std::array::from_fn(|cell| cell as u8 == Map::WALL)];
     for fact in scenario.world.manifest.facts.iter().filter(|fact| !fact.marks.is_empty()) {
-        let value = |cell: usize| fact.marks.bytes().position(|mark| mark == cell as u8).map_or(0, |at| at + 1);
-        planes.extend((0..bits_for(fact.max)).map(|bit| std::array::from_fn(|cell| value(cell) >> bit & 1 == 1)));
+        let value =
+            |cell: usize| fact.marks.bytes().position(|mark| mark == cell as u8).map_or(0, |at| at + 1);
+        planes.extend(
+            (0..bits_for(fact.max)).map(|bit| std::array::from_fn(|cell| value(cell) >> bit & 1 == 1)),
+        );
     }
     planes.push(is_start(scenario));
 

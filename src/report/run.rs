@@ -36,7 +36,10 @@ pub fn run_table(run: &Run) -> String {
             run.seed
         ),
         text::table(header, run.results.iter().map(row), 1),
-        format!("\nMeans for each agent{}.", if run.replicas > 1 { "; ± is a 95% interval over replicas" } else { "" }),
+        format!(
+            "\nMeans for each agent{}.",
+            if run.replicas > 1 { "; ± is a 95% interval over replicas" } else { "" }
+        ),
         format!(
             "{}, {}: {} agent-steps in {:.2} s ({} a second), after {:.2} s to compile and set up",
             run.backend,
@@ -46,7 +49,11 @@ pub fn run_table(run: &Run) -> String {
             large(run.agent_steps as f64 / seconds.step),
             seconds.compile + seconds.setup
         ),
-        format!("digest {}{}", run.digest, if run.portable { "" } else { " (uses f32: repeats on this device only)" }),
+        format!(
+            "digest {}{}",
+            run.digest,
+            if run.portable { "" } else { " (uses f32: repeats on this device only)" }
+        ),
     ]
     .join("\n")
 }
@@ -56,12 +63,19 @@ const RUN_FILES: [&str; 2] = ["run.json", "score_over_time.csv"];
 /// Makes the folder and its files, which must be new, and returns what fills them. That way a bad folder
 /// is found before the run, and earlier results are never lost.
 pub fn write_run(folder: &Path) -> Result<impl FnOnce(&Run) -> Result<()>> {
-    let failed = |error: &dyn std::fmt::Display| Error::input(folder.display(), format!("cannot write here: {error}"));
-    if let Some(name) = RUN_FILES.iter().find(|name| folder.join(name).metadata().is_ok_and(|file| file.len() > 0)) {
-        return Err(Error::input(folder.display(), format!("it already holds a {name}; choose another --out folder")));
+    let failed =
+        |error: &dyn std::fmt::Display| Error::input(folder.display(), format!("cannot write here: {error}"));
+    if let Some(name) =
+        RUN_FILES.iter().find(|name| folder.join(name).metadata().is_ok_and(|file| file.len() > 0))
+    {
+        return Err(Error::input(
+            folder.display(),
+            format!("it already holds a {name}; choose another --out folder"),
+        ));
     }
     std::fs::create_dir_all(folder).map_err(|error| failed(&error))?;
-    let [json, scores] = RUN_FILES.map(|name| File::create(folder.join(name)).map_err(|error| failed(&error)));
+    let [json, scores] =
+        RUN_FILES.map(|name| File::create(folder.join(name)).map_err(|error| failed(&error)));
     let (json, mut scores) = (json?, csv::Writer::from_writer(scores?));
     let write = move |run: &Run| -> std::io::Result<()> {
         serde_json::to_writer_pretty(json, run)?;
@@ -69,7 +83,13 @@ pub fn write_run(folder: &Path) -> Result<impl FnOnce(&Run) -> Result<()>> {
         for result in &run.results {
             for sample in &result.score_over_time {
                 let bound = |side: usize| sample.score.ci95.map(|bounds| bounds[side]);
-                scores.serialize((text::inert(&result.agent), sample.tick, sample.score.mean, bound(0), bound(1)))?;
+                scores.serialize((
+                    text::inert(&result.agent),
+                    sample.tick,
+                    sample.score.mean,
+                    bound(0),
+                    bound(1),
+                ))?;
             }
         }
         scores.flush()

@@ -26,13 +26,19 @@ pub fn estimate(estimate: &Estimate) -> String {
 /// As in `12.3M`.
 pub fn large(value: f64) -> String {
     match [(1e9, "G"), (1e6, "M"), (1e3, "k")].into_iter().find(|&(unit, _)| value >= unit) {
-        Some((unit, suffix)) => format!("{:.*}{suffix}", decimals(value / unit).saturating_sub(1), value / unit),
+        Some((unit, suffix)) => {
+            format!("{:.*}{suffix}", decimals(value / unit).saturating_sub(1), value / unit)
+        }
         None => format!("{value:.0}"),
     }
 }
 
 /// A table without borders. The first `text_columns` are aligned left, and the others right.
-pub fn table(header: Vec<String>, rows: impl IntoIterator<Item = Vec<String>>, text_columns: usize) -> String {
+pub fn table(
+    header: Vec<String>,
+    rows: impl IntoIterator<Item = Vec<String>>,
+    text_columns: usize,
+) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING).set_header(header).add_rows(rows);
     for (index, column) in table.column_iter_mut().enumerate() {

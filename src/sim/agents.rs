@@ -73,7 +73,8 @@ pub(super) fn mirror(world: &mut World) -> Result<()> {
     let mut mirror = world.remove_resource::<Mirror>().unwrap_or_default();
     let result = world.resource_scope(|world, engine: Mut<Engine>| {
         let (layout, manifest) = (engine.layout(), &engine.scenario.world.manifest);
-        let (shared, own) = (tally::shared_totals(&engine)?, tally::indices(&manifest.metrics, MetricKind::Own));
+        let (shared, own) =
+            (tally::shared_totals(&engine)?, tally::indices(&manifest.metrics, MetricKind::Own));
         engine.for_each_row(Table::Agents.into(), layout.agent.words, |replica, id, row| {
             let position = Position { x: row[layout.agent.cell] & 0xffff, y: row[layout.agent.cell] >> 16 };
             let index = replica * layout.agents + id;
@@ -83,7 +84,9 @@ pub(super) fn mirror(world: &mut World) -> Result<()> {
                 mirror.0.push((world.spawn((agent, MemberOf(populations[population].1))).id(), position));
             }
             let mut metrics = vec![0.0; manifest.metrics.len()];
-            own.iter().zip(&row[layout.agent.metrics..]).for_each(|(&at, &total)| metrics[at] = f64::from(total as i32));
+            own.iter()
+                .zip(&row[layout.agent.metrics..])
+                .for_each(|(&at, &total)| metrics[at] = f64::from(total as i32));
             let score = Score(tally::complete(&engine, &shared, replica, &mut metrics));
             let action = (row[layout.agent.action] as usize & 0xff).checked_sub(1);
             let action = LastAction(action.filter(|&action| action < manifest.actions.len()));
@@ -112,7 +115,13 @@ pub(super) fn write_back(world: &mut World) -> Result<()> {
     let moves: Vec<_> = (mirror.0.iter().enumerate())
         .filter_map(|(row, &(entity, from))| {
             let to = *world.get::<Position>(entity).filter(|&&to| to != from)?;
-            Some(Move { entity, row, from, to, takes_up_room: exclusive && world.get(entity) == Some(&Life::Active) })
+            Some(Move {
+                entity,
+                row,
+                from,
+                to,
+                takes_up_room: exclusive && world.get(entity) == Some(&Life::Active),
+            })
         })
         .collect();
     let result = apply(&mut world.resource_mut::<Engine>(), &moves);
@@ -131,15 +140,20 @@ fn apply(engine: &mut Engine, moves: &[Move]) -> Result<()> {
         let (word, bit) = layout.plane_bit(at.x as isize, at.y as isize);
         (row / layout.agents * layout.planes_words + word, bit)
     };
-    let read = |engine: &Engine, word| Ok::<_, Error>(engine.backend.read(Table::Planes.into(), word..word + 1)?[0]);
+    let read =
+        |engine: &Engine, word| Ok::<_, Error>(engine.backend.read(Table::Planes.into(), word..word + 1)?[0]);
     let marked = || moves.iter().filter(|edit| edit.takes_up_room && layout.agents > 1);
     let refuse = |edit: &Move, why| {
-        let message = format!("it cannot move to ({}, {}), which {why}; choose a free cell", edit.to.x, edit.to.y);
+        let message =
+            format!("it cannot move to ({}, {}), which {why}; choose a free cell", edit.to.x, edit.to.y);
         Err(Error::input(format!("agent {}", edit.row % layout.agents), message))
     };
 
     for edit @ Move { to, .. } in moves {
-        if to.x >= map.width || to.y >= map.height || map.cells[(to.y * map.width + to.x) as usize] == Map::WALL {
+        if to.x >= map.width
+            || to.y >= map.height
+            || map.cells[(to.y * map.width + to.x) as usize] == Map::WALL
+        {
             return refuse(edit, "is a wall or off the map");
         }
     }
@@ -156,7 +170,11 @@ fn apply(engine: &mut Engine, moves: &[Move]) -> Result<()> {
         engine.backend.write(Table::Planes.into(), word, &[flipped]);
     }
     for Move { row, to, .. } in moves {
-        engine.backend.write(Table::Agents.into(), row * layout.agent.words + layout.agent.cell, &[to.x | to.y << 16]);
+        engine.backend.write(
+            Table::Agents.into(),
+            row * layout.agent.words + layout.agent.cell,
+            &[to.x | to.y << 16],
+        );
     }
     Ok(())
 }

@@ -23,14 +23,17 @@ pub(super) fn replica_digests(engine: &Engine) -> Result<Vec<u64>> {
                 Table::Headers => &row[layout.header.tick..],
                 Table::Cells => {
                     timers.clear();
-                    timers.extend(row[..layout.timer_words].iter().map(|timer| timer & layout.timer_state_bits));
+                    timers.extend(
+                        row[..layout.timer_words].iter().map(|timer| timer & layout.timer_state_bits),
+                    );
                     &timers
                 }
                 _ => row,
             };
             // Replicas and agents each number less than 2^29, and buffers less than 2^6.
             let place = (first_replica + replica as u64) << 35 | (index as u64) << 6 | buffer.0 as u64;
-            digests[replica] = digests[replica].wrapping_add(xxh3_64_with_seed(bytemuck::cast_slice(state), place));
+            digests[replica] =
+                digests[replica].wrapping_add(xxh3_64_with_seed(bytemuck::cast_slice(state), place));
         })?;
     }
     Ok(digests)

@@ -27,7 +27,10 @@ impl Engine {
     }
 
     pub(super) fn start(&mut self, replicas: Range<u32>) -> Result<()> {
-        self.batch = Batch { replicas: replicas.len() as u32, params: Params::new(self.scenario.seed, replicas.start) };
+        self.batch = Batch {
+            replicas: replicas.len() as u32,
+            params: Params::new(self.scenario.seed, replicas.start),
+        };
         let mut passes = Vec::new();
         if self.is_used {
             self.backend.clear();
@@ -70,7 +73,9 @@ impl Engine {
         row_words: usize,
         mut visit: impl FnMut(usize, usize, &[u32]),
     ) -> Result<()> {
-        let Some(replica_rows) = self.layout().replica_words(buffer).checked_div(row_words) else { return Ok(()) };
+        let Some(replica_rows) = self.layout().replica_words(buffer).checked_div(row_words) else {
+            return Ok(());
+        };
         let rows = replica_rows * self.batch.replicas as usize;
         let piece = (READ_WORDS / row_words).max(1);
         let (mut replica, mut index) = (0, 0);
@@ -78,7 +83,8 @@ impl Engine {
             let words = self.backend.read(buffer, first * row_words..rows.min(first + piece) * row_words)?;
             for row in words.chunks_exact(row_words) {
                 visit(replica, index, row);
-                (replica, index) = if index + 1 == replica_rows { (replica + 1, 0) } else { (replica, index + 1) };
+                (replica, index) =
+                    if index + 1 == replica_rows { (replica + 1, 0) } else { (replica, index + 1) };
             }
         }
         Ok(())

@@ -57,7 +57,10 @@ impl Simulation {
     ///
     /// If there are none, or more than [`Self::capacity`].
     pub fn start(&mut self, replicas: Range<u32>) -> Result<()> {
-        assert!((1..=self.capacity() as usize).contains(&replicas.len()), "{replicas:?} does not fit the batch");
+        assert!(
+            (1..=self.capacity() as usize).contains(&replicas.len()),
+            "{replicas:?} does not fit the batch"
+        );
         agents::despawn(&mut self.world);
         self.world.insert_resource(Clock::default());
         self.world.resource_mut::<Engine>().start(replicas)

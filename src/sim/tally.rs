@@ -70,7 +70,8 @@ impl Tally {
             }
         })?;
         let shared = shared_totals(engine)?;
-        let complete = |(row, values): (usize, &mut [f64])| complete(engine, &shared, row / populations, values);
+        let complete =
+            |(row, values): (usize, &mut [f64])| complete(engine, &shared, row / populations, values);
         let scores = values.chunks_mut(width).enumerate().map(complete).collect();
         Ok(Self { metric_count: width, metrics: values, scores, counts })
     }
@@ -117,7 +118,8 @@ fn gini(mut holdings: Vec<i32>) -> f64 {
     holdings.sort_unstable();
     let count = holdings.len() as f64;
     let total: f64 = holdings.iter().map(|&held| f64::from(held)).sum();
-    let ranked = holdings.iter().enumerate().map(|(rank, &held)| (2.0 * rank as f64 + 1.0 - count) * f64::from(held));
+    let ranked =
+        holdings.iter().enumerate().map(|(rank, &held)| (2.0 * rank as f64 + 1.0 - count) * f64::from(held));
     if total == 0.0 { 0.0 } else { ranked.sum::<f64>() / (count * total) }
 }
 

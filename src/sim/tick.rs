@@ -80,7 +80,12 @@ fn queue(stage: Stage) -> impl Fn(Res<Engine>, ResMut<Queue>) {
     }
 }
 
-fn submit(mut engine: ResMut<Engine>, mut queue: ResMut<Queue>, mut clock: ResMut<Clock>, mut failure: ResMut<Failure>) {
+fn submit(
+    mut engine: ResMut<Engine>,
+    mut queue: ResMut<Queue>,
+    mut clock: ResMut<Clock>,
+    mut failure: ResMut<Failure>,
+) {
     let (passes, batch) = (std::mem::take(&mut queue.0), engine.batch);
     if failure.0.is_none() {
         match engine.backend.advance(&passes, batch, clock.tick..clock.until) {

@@ -153,7 +153,11 @@ pub fn run_in_batches(
         bytes: engine.bytes(),
         batch: capacity,
         map: MapSummary { width: map.width, height: map.height, passable: map.passable() },
-        results: totals.iter().enumerate().map(|(index, own)| own.result(&simulation, index, &sample_ticks)).collect(),
+        results: totals
+            .iter()
+            .enumerate()
+            .map(|(index, own)| own.result(&simulation, index, &sample_ticks))
+            .collect(),
     })
 }
 
@@ -212,8 +216,11 @@ impl Totals {
         let agents = u64::from(population.count) * u64::from(scenario.replicas);
         let share = |count: u64| count as f64 / agents as f64;
         let names = scenario.world.manifest.metrics.iter().map(|metric| metric.name.clone());
-        let score_over_time: Vec<_> =
-            sample_ticks.iter().zip(&self.scores).map(|(&tick, scores)| Sample { tick, score: scores.estimate() }).collect();
+        let score_over_time: Vec<_> = sample_ticks
+            .iter()
+            .zip(&self.scores)
+            .map(|(&tick, scores)| Sample { tick, score: scores.estimate() })
+            .collect();
         PopulationResult {
             agent: population.label.clone(),
             count: population.count,

@@ -120,14 +120,17 @@ fn window_around(cell: Cell) -> Cell {
     return clamp(cell - size / 2, Cell(), Cell(i32(WIDTH), i32(HEIGHT)) - size);
 }
 
-// Shifts the window only once the agent is well off centre, so that most ticks pay nothing.
+// Shifts the window only once the agent nears its edge, so that most ticks pay nothing.
 fn follow_with_window(cell: Cell) {
     if !WINDOW_MOVES {
         return;
     }
     window_origin = unpack_cell(mind(MIND_ORIGIN));
     let by = window_around(cell) - window_origin;
-    if max(abs(by.x), abs(by.y)) <= i32(population.memory / 4u) {
+    let local = cell - window_origin;
+    let rim = i32(population.memory / 4u);
+    let nears_edge = (local < vec2(rim)) | (local >= vec2(i32(population.memory) - rim));
+    if !any(nears_edge & (by != vec2(0))) {
         return;
     }
     let kept = select(0u, low_bits(WINDOW_WIDTH), abs(by.x) < 32);

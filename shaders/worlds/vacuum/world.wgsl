@@ -5,8 +5,8 @@ const GLOBAL_WORDS = 1u;
 const TIMERS = settings.dirt_returns_after > 0u;
 const STRIKE_CHANCE = settings.dirt_chance;
 
-// A place for one agent, and dirt or none on each square.
-const STARTING_STATES = select(0u, START_CELLS << min(START_CELLS, 20u), AGENTS == 1u && START_CELLS <= 20u);
+// A starting state is a bit for each square's dirt, and above those the agent's square.
+const CAN_ENUMERATE = AGENTS == 1u && START_CELLS <= 20u;
 
 fn generate(cell: Cell) {
     var dirty = happens(settings.dirt);

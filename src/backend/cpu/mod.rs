@@ -96,11 +96,18 @@ impl CpuBackend {
 
     fn are_over(&self, mut replicas: Range<u32>) -> bool {
         let (headers, header) = (&self.buffers[Buffer::from(Table::Headers).0], self.kernels.layout.header);
-        replicas.all(|replica| headers[replica as usize * header.words + header.over].load(Ordering::Relaxed) != 0)
+        replicas.all(|replica| {
+            headers[replica as usize * header.words + header.over].load(Ordering::Relaxed) != 0
+        })
     }
 
     /// Calls `run_tick(is_redraw)` for each tick. Returns whether the replicas are over.
-    fn tick_through(&self, replicas: &Range<u32>, ticks: &Range<u32>, mut run_tick: impl FnMut(bool)) -> bool {
+    fn tick_through(
+        &self,
+        replicas: &Range<u32>,
+        ticks: &Range<u32>,
+        mut run_tick: impl FnMut(bool),
+    ) -> bool {
         for tick in ticks.clone() {
             if self.are_over(replicas.clone()) {
                 return true;
@@ -137,11 +144,13 @@ impl Backend for CpuBackend {
         self.pool.install(|| {
             for (&id, pass) in passes.iter().map(|id| (id, &self.kernels.passes[*id])) {
                 if pass.stage == Stage::Prepare {
-                    (0..pass.rounds).for_each(|round| self.share(id, &Params { round, ..batch.params }, pass.width));
+                    (0..pass.rounds)
+                        .for_each(|round| self.share(id, &Params { round, ..batch.params }, pass.width));
                 } else if self.atomics == Atomics::Shared {
                     self.share(id, &batch.params, pass.width * batch.replicas);
                 } else {
-                    self.tiles(batch.replicas).for_each(|tile| self.bind(id, &batch.params).run_replicas(&tile));
+                    self.tiles(batch.replicas)
+                        .for_each(|tile| self.bind(id, &batch.params).run_replicas(&tile));
                 }
             }
         });
@@ -162,7 +171,10 @@ impl Backend for CpuBackend {
         let alone = |tile: Range<u32>| {
             let mut bound: Vec<_> = passes.iter().map(|&id| self.bind(id, &batch.params)).collect();
             self.tick_through(&tile, &ticks, |is_redraw| {
-                bound.iter_mut().filter(|pass| is_redraw || !pass.is_redraw).for_each(|pass| pass.run_replicas(&tile));
+                bound
+                    .iter_mut()
+                    .filter(|pass| is_redraw || !pass.is_redraw)
+                    .for_each(|pass| pass.run_replicas(&tile));
             })
         };
         Ok(self.pool.install(|| match self.atomics {

@@ -44,7 +44,8 @@ pub fn adapters() -> Vec<wgpu::Adapter> {
 
 impl Gpu {
     pub fn open(hardware_only: bool) -> Result<Self> {
-        let is_allowed = |adapter: &wgpu::Adapter| !hardware_only || adapter.get_info().device_type != DeviceType::Cpu;
+        let is_allowed =
+            |adapter: &wgpu::Adapter| !hardware_only || adapter.get_info().device_type != DeviceType::Cpu;
         let adapter = adapters().into_iter().find(is_allowed).ok_or_else(|| {
             let message = "no GPU adapter was found; install a Vulkan, Metal or DirectX 12 driver (on Debian, \
                            mesa-vulkan-drivers has a software one), or use --backend cpu";
@@ -64,7 +65,9 @@ impl Gpu {
         };
         let (on_error, on_loss) = (Arc::clone(&failure), Arc::clone(&failure));
         device.on_uncaptured_error(Arc::new(move |error| remember(&on_error, error.to_string())));
-        device.set_device_lost_callback(move |_, reason| remember(&on_loss, format!("the device was lost: {reason}")));
+        device.set_device_lost_callback(move |_, reason| {
+            remember(&on_loss, format!("the device was lost: {reason}"))
+        });
         let cuts = Cuts {
             binding_bytes: limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) as usize,
             workgroups: limits.max_compute_workgroups_per_dimension.min(65_535),
@@ -80,12 +83,18 @@ impl Gpu {
     }
 
     pub fn describe(&self) -> String {
-        format!("{} ({}{})", self.info.name, self.info.backend, if self.is_software() { ", software" } else { "" })
+        format!(
+            "{} ({}{})",
+            self.info.name,
+            self.info.backend,
+            if self.is_software() { ", software" } else { "" }
+        )
     }
 
     /// Waits for all submitted work, and reports anything that has gone wrong.
     pub fn finish(&self) -> Result<()> {
-        let waited = self.device.poll(wgpu::PollType::wait_indefinitely()).err().map(|error| error.to_string());
+        let waited =
+            self.device.poll(wgpu::PollType::wait_indefinitely()).err().map(|error| error.to_string());
         match self.failure.lock().unwrap_or_else(PoisonError::into_inner).take().or(waited) {
             Some(cause) => Err(self.failed(&cause)),
             None => Ok(()),
@@ -97,7 +106,12 @@ impl Gpu {
     }
 
     /// Copies words from a buffer to the host.
-    pub fn download(&self, source: &wgpu::Buffer, words: std::ops::Range<usize>, into: &mut Vec<u32>) -> Result<()> {
+    pub fn download(
+        &self,
+        source: &wgpu::Buffer,
+        words: std::ops::Range<usize>,
+        into: &mut Vec<u32>,
+    ) -> Result<()> {
         let size = 4 * words.len() as u64;
         let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
         let staging = self.buffer(words.len(), usage);
@@ -113,6 +127,11 @@ impl Gpu {
 
     pub fn buffer(&self, words: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         let size = 4 * words as u64;
-        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
     }
 }

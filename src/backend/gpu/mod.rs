@@ -45,29 +45,51 @@ impl GpuBackend {
         let capacity = memory::batch_size(scenario, &kernels, wanted, bank_words);
         let pool_words = (gpu.cuts.scratch_bytes / 4).min(bank_words);
         let slots: Vec<_> = (layout.populations.iter())
-            .map(|own| pool_words.checked_div(own.slot_words).unwrap_or(usize::MAX).clamp(1, own.count * capacity as usize))
+            .map(|own| {
+                pool_words
+                    .checked_div(own.slot_words)
+                    .unwrap_or(usize::MAX)
+                    .clamp(1, own.count * capacity as usize)
+            })
             .collect();
         let words = layout.buffer_words(capacity as usize, |population| slots[population]);
-        let available = if gpu.info.device_type == wgpu::DeviceType::DiscreteGpu { usize::MAX } else { memory::available_bytes() };
+        let available = if gpu.info.device_type == wgpu::DeviceType::DiscreteGpu {
+            usize::MAX
+        } else {
+            memory::available_bytes()
+        };
         memory::check_fits(scenario, &words, available)?;
 
         let banks = Banks { shift, counts: words.iter().map(|words| words.div_ceil(bank_words)).collect() };
-        let bindings = |population| Table::ALL.iter().map(|table| banks.count(table.of(Some(population)))).sum();
+        let bindings =
+            |population| Table::ALL.iter().map(|table| banks.count(table.of(Some(population)))).sum();
         let needed: usize = (0..slots.len()).map(bindings).max().unwrap_or(0);
         let allowed = gpu.device.limits().max_storage_buffers_per_shader_stage as usize;
         if needed > allowed {
-            let how = format!("needs {needed} buffers, and {} binds {allowed} (--backend cpu has no such limit)", gpu.info.name);
+            let how = format!(
+                "needs {needed} buffers, and {} binds {allowed} (--backend cpu has no such limit)",
+                gpu.info.name
+            );
             return Err(memory::too_large(scenario, &how));
         }
         if needed > Table::ALL.len() {
             kernels = Kernels::assemble(scenario, &Target { on_gpu: true, banks })?;
         }
         let storage = Storage::new(gpu, &words, bank_words);
-        gpu.finish().map_err(|_| memory::too_large(scenario, &format!("does not fit on {}", gpu.info.name)))?;
+        gpu.finish()
+            .map_err(|_| memory::too_large(scenario, &format!("does not fit on {}", gpu.info.name)))?;
         let pipelines = Pipelines::new(gpu, &kernels, &storage);
         gpu.finish()?;
         let slots = slots.into_iter().map(|slots| slots as u32).collect();
-        Ok(Self { gpu: gpu.clone(), kernels, storage, pipelines, slots, capacity, episode_length: episode_length(scenario) })
+        Ok(Self {
+            gpu: gpu.clone(),
+            kernels,
+            storage,
+            pipelines,
+            slots,
+            capacity,
+            episode_length: episode_length(scenario),
+        })
     }
 
     /// Cuts passes into dispatches that the device accepts, and in which no two agents share a slot.
@@ -85,7 +107,13 @@ impl GpuBackend {
             for round in 0..pass.rounds {
                 dispatches.extend((0..invocations).step_by(most as usize).map(|first| Dispatch {
                     pass: id,
-                    params: Params { first, count: most.min(invocations - first), round, slice, ..batch.params },
+                    params: Params {
+                        first,
+                        count: most.min(invocations - first),
+                        round,
+                        slice,
+                        ..batch.params
+                    },
                 }));
             }
         }
@@ -113,7 +141,9 @@ impl GpuBackend {
         let header = self.kernels.layout.header;
         let headers = self.read(Table::Headers.into(), 0..replicas as usize * header.words)?;
         if headers[header.fault] != 0 {
-            return Err(self.gpu.failed("its driver cut a loop short, as software Vulkan does after 65,535 turns"));
+            return Err(self
+                .gpu
+                .failed("its driver cut a loop short, as software Vulkan does after 65,535 turns"));
         }
         Ok(headers.chunks(header.words).filter(|row| row[header.over] == 0).map(|row| row[header.tick]).min())
     }
@@ -155,17 +185,25 @@ impl Backend for GpuBackend {
         loop {
             // Where replicas keep their own clocks, only they know when a redraw is due.
             let is_needed = |tick, dispatch: &Dispatch| {
-                can_stall || ends_episode(self.episode_length, tick) || !self.kernels.passes[dispatch.pass].stage.is_redraw()
+                can_stall
+                    || ends_episode(self.episode_length, tick)
+                    || !self.kernels.passes[dispatch.pass].stage.is_redraw()
             };
             let order = (slowest..slowest + rounds).flat_map(|tick| {
-                dispatches.iter().enumerate().filter(move |(_, dispatch)| is_needed(tick, dispatch)).map(|(index, _)| index)
+                dispatches
+                    .iter()
+                    .enumerate()
+                    .filter(move |(_, dispatch)| is_needed(tick, dispatch))
+                    .map(|(index, _)| index)
             });
             self.submit(&dispatches, order)?;
             match self.slowest_tick(batch.replicas)? {
                 None => return Ok(true),
                 Some(tick) if tick == ticks.end => return Ok(false),
                 Some(tick) if can_stall && tick < ticks.end => slowest = tick,
-                Some(tick) => return Err(self.gpu.failed(&format!("it reached tick {tick}, not {}", ticks.end))),
+                Some(tick) => {
+                    return Err(self.gpu.failed(&format!("it reached tick {tick}, not {}", ticks.end)));
+                }
             }
             rounds = (ticks.end - slowest).max(LEAST_STALLED_ROUNDS);
         }

@@ -43,8 +43,11 @@ impl Pipelines {
         let layout = |module| {
             let mut entries = vec![entry(0, wgpu::BufferBindingType::Uniform, true)];
             let storage_type = wgpu::BufferBindingType::Storage { read_only: false };
-            entries.extend(banks(storage, module).zip(1..).map(|(_, binding)| entry(binding, storage_type, false)));
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+            entries.extend(
+                banks(storage, module).zip(1..).map(|(_, binding)| entry(binding, storage_type, false)),
+            );
+            device
+                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
         };
         let layouts: Vec<_> = (0..kernels.modules.len()).map(layout).collect();
         let shader = |kernel: &crate::kernel::Kernel| {
@@ -73,20 +76,40 @@ impl Pipelines {
     }
 
     /// Submits, in one compute pass, the dispatches that `order` picks out.
-    pub fn submit(&self, gpu: &Gpu, storage: &Storage, dispatches: &[Dispatch], order: impl Iterator<Item = usize>) {
+    pub fn submit(
+        &self,
+        gpu: &Gpu,
+        storage: &Storage,
+        dispatches: &[Dispatch],
+        order: impl Iterator<Item = usize>,
+    ) {
         let mut contents = vec![0; PARAMS_STRIDE * dispatches.len().max(1)];
         for (slot, dispatch) in contents.chunks_mut(PARAMS_STRIDE).zip(dispatches) {
             slot[..size_of::<Params>()].copy_from_slice(bytemuck::bytes_of(&dispatch.params));
         }
         let usage = wgpu::BufferUsages::UNIFORM;
-        let params =
-            gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents: &contents, usage });
+        let params = gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents: &contents,
+            usage,
+        });
         let group = |(module, layout)| {
-            let params = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &params, offset: 0, size: PARAMS_SIZE });
-            let resources = std::iter::once(params).chain(banks(storage, module).map(wgpu::Buffer::as_entire_binding));
-            let entries: Vec<_> =
-                resources.zip(0..).map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource }).collect();
-            gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+            let params = wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+                buffer: &params,
+                offset: 0,
+                size: PARAMS_SIZE,
+            });
+            let resources =
+                std::iter::once(params).chain(banks(storage, module).map(wgpu::Buffer::as_entire_binding));
+            let entries: Vec<_> = resources
+                .zip(0..)
+                .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource })
+                .collect();
+            gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: None,
+                layout,
+                entries: &entries,
+            })
         };
         let groups: Vec<_> = self.layouts.iter().enumerate().map(group).collect();
 

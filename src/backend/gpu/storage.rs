@@ -17,7 +17,10 @@ impl Storage {
     pub fn new(gpu: &Gpu, buffer_words: &[usize], bank_words: usize) -> Self {
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         let banks = |&words: &usize| {
-            (0..words).step_by(bank_words).map(|start| gpu.buffer((words - start).min(bank_words), usage)).collect()
+            (0..words)
+                .step_by(bank_words)
+                .map(|start| gpu.buffer((words - start).min(bank_words), usage))
+                .collect()
         };
         Self { bank_words, buffers: buffer_words.iter().map(banks).collect() }
     }
@@ -31,7 +34,11 @@ impl Storage {
     }
 
     /// Each bank that holds some of `words`, with their range in it.
-    fn pieces(&self, buffer: Buffer, words: Range<usize>) -> impl Iterator<Item = (&wgpu::Buffer, Range<usize>)> {
+    fn pieces(
+        &self,
+        buffer: Buffer,
+        words: Range<usize>,
+    ) -> impl Iterator<Item = (&wgpu::Buffer, Range<usize>)> {
         self.banks(buffer).iter().enumerate().filter_map(move |(index, bank)| {
             let within = |word: usize| word.saturating_sub(index * self.bank_words).min(self.bank_words);
             Some((bank, within(words.start)..within(words.end))).filter(|(_, range)| !range.is_empty())
