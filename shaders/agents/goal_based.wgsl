@@ -9,7 +9,9 @@ const PLANNER_WORDS = 0u;
 const FOUND_GOAL = 0u;
 const FOUND_NODE = 1u;
 const FOUND_ACTION = 2u;
-const SEARCH_NOTES = 3u;
+// The search is over once it has a plan for this goal.
+const HOPED_GOAL = 3u;
+const SEARCH_NOTES = 4u;
 const NODE_NOTES = 0u;
 
 // A goal may lie beyond the window, so leaving it is the last resort.
@@ -38,6 +40,7 @@ fn search() -> bool {
         start_search(situation(), 0u);
         set_note(FOUND_GOAL, LEAVE_WINDOW + 1u);
         set_note(FOUND_NODE, NO_NODE);
+        set_note(HOPED_GOAL, first_conceivable_goal());
     }
     for (var i = 0u; i < slice_steps(); i++) {
         let node = next_node();
@@ -45,11 +48,21 @@ fn search() -> bool {
             return true;
         }
         expand(node);
-        if note(FOUND_GOAL) == 0u || (GUIDED && note(FOUND_GOAL) == LEAVE_WINDOW) {
+        let found = note(FOUND_GOAL);
+        if found <= note(HOPED_GOAL) || (GUIDED && found == LEAVE_WINDOW) {
             return true;
         }
     }
     return false;
+}
+
+fn first_conceivable_goal() -> u32 {
+    for (var goal = 0u; goal < GOALS; goal++) {
+        if is_conceivable(goal) {
+            return goal;
+        }
+    }
+    return LEAVE_WINDOW;
 }
 
 fn expand(node: u32) {

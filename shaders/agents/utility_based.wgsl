@@ -13,6 +13,9 @@ const PLANNER_WORDS = 1u;
 
 const CANDIDATES = 4u;
 const SECOND_LEVEL_STEPS = 96u;
+const LEAST_PATIENCE = 12u;
+// What comes second may be gone by then. Discounting it also keeps an agent from putting it off for ever.
+const FOLLOW_UP_WEIGHT = CERTAIN / 4u * 3u;
 const WORTHLESS = -0x40000000;
 
 // Stage 0 is the first level, and stage n the second level after candidate n - 1.
@@ -205,6 +208,11 @@ fn chance_of_being_first(change: Change, steps: u32) -> Chance {
 }
 
 fn consider(found: Opportunity) {
+    if found.utility > 0 {
+        // Thought has a price too: with something in hand, look only a few times as far again.
+        let patience = LEAST_PATIENCE + 2u * (found.node - scratch(SEARCH_FIRST));
+        set_note(STAGE_ENDS_AT, min(note(STAGE_ENDS_AT), scratch(SEARCH_THOUGHT) + patience));
+    }
     if note(STAGE) > 0u {
         if found.value > noted(FOLLOW_UP).value {
             keep(FOLLOW_UP, found);
@@ -260,7 +268,7 @@ fn settle(candidate: Opportunity) {
     var pair = candidate;
     let follow_up = noted(FOLLOW_UP);
     let survival = node_word(candidate.node, ROUTE_SURVIVAL);
-    pair.value += scaled(select(follow_up.value, -time_cost(16u), follow_up.value == WORTHLESS), survival);
+    pair.value += scaled(select(follow_up.value, -time_cost(16u), follow_up.value == WORTHLESS), both(survival, FOLLOW_UP_WEIGHT));
     pair.utility += max(scaled(follow_up.utility, survival), 0);
     if pair.value > noted(CHOSEN).value {
         keep(CHOSEN, pair);

@@ -43,8 +43,10 @@ fn random_action(actions: u32) -> Action {
     }
     // A fixed number of rounds, because an unpredictable branch costs more than all of them.
     var left = actions;
+    var chosen = actions;
     for (var i = 1u; i < ACTIONS; i++) {
-        left = select(left, left & (left - 1u), i <= rank);
+        left &= left - 1u;
+        chosen = select(chosen, left, i == rank);
     }
-    return firstTrailingBit(left);
+    return countTrailingZeros(chosen);
 }

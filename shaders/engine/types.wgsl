@@ -26,8 +26,9 @@ fn unpack_cell(word: u32) -> Cell {
 
 // Directions 0 to 3 are north, east, south and west.
 fn compass(direction: u32) -> vec2<i32> {
-    let turn = direction & 3u;
-    return vec2(i32(turn == 1u) - i32(turn == 3u), i32(turn == 2u) - i32(turn == 0u));
+    // Each byte holds four offsets plus one, in two bits each.
+    let shift = 2u * (direction & 3u);
+    return vec2(i32((0x19u >> shift) & 3u), i32((0x64u >> shift) & 3u)) - 1;
 }
 
 // A probability, as a share of CERTAIN.

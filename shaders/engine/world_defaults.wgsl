@@ -60,6 +60,11 @@ fn track(believed_held: u32) -> u32 {
     return percept.situation.held;
 }
 
+// False where a goal plainly has no plan, which spares searching everywhere for one.
+fn is_conceivable(goal: u32) -> bool {
+    return true;
+}
+
 // Whether `distance_to_goal` is worth steering a search by.
 const GUIDED = false;
 

@@ -44,6 +44,24 @@ fn is_new(cell: Cell) -> bool {
     return freshness(cell) == 0u;
 }
 
+// Whether the fact was seen on the cell in the last half of SIGHTING_LIFETIME.
+fn seen_lately(fact: u32, cell: Cell) -> bool {
+    return believed(fact, cell) != 0u && freshness(cell) > FRESHEST / 2u;
+}
+
+// False only if `seen_lately` is false of every cell.
+fn seen_lately_anywhere(fact: u32) -> bool {
+    if !is_remembered(fact) || FACTS[fact].bits > 1u {
+        return true;
+    }
+    for (var word = 0u; word < WINDOW_WORDS; word++) {
+        if (window_word(FACTS[fact].belief_plane, word) & window_word(FELT_PLANE - 1u, word)) != 0u {
+            return true;
+        }
+    }
+    return false;
+}
+
 // The chance that the fact holds on a cell. A sighting fades into the prior as it ages.
 fn chance_of(fact: u32, cell: Cell) -> Chance {
     if fact > AGENT && is_changed(supposed, fact, cell) {
@@ -85,13 +103,14 @@ fn nearby(fact: u32) -> u32 {
     return bits;
 }
 
-// The compass moves toward those bits of a patch that `ahead`, shifted one cell that way, covers.
-fn moves_toward(bits: u32, ahead: u32) -> u32 {
-    var moves = 0u;
-    for (var direction = 0u; direction < 4u; direction++) {
-        moves |= u32((bits & shift_patch(ahead, direction)) != 0u) << direction;
-    }
-    return moves << FIRST_MOVE;
+// The compass moves that lead onto a cell of a patch.
+fn moves_onto(bits: u32) -> u32 {
+    return ((((bits >> 7u) & 1u) | ((bits >> 12u) & 2u)) | (((bits >> 15u) & 4u) | ((bits >> 8u) & 8u))) << FIRST_MOVE;
+}
+
+// The compass moves that end beside a cell of a patch.
+fn moves_beside(bits: u32) -> u32 {
+    return moves_onto(((bits << 1u) | (bits >> 1u)) | ((bits << 5u) | (bits >> 5u)));
 }
 
 // The compass moves into cells with no wall or agent in sight.
@@ -100,7 +119,7 @@ fn open_moves() -> u32 {
     for (var dy = 1u; dy < 4u; dy++) {
         taken |= (see_row(WALL, 0u, i32(dy) - 2, 2u) | see_row(AGENT, 0u, i32(dy) - 2, 2u)) << (5u * dy);
     }
-    return moves_toward(~taken, PATCH_MIDDLE);
+    return moves_onto(~taken);
 }
 
 // Only an agent next door counts: those further off will have moved by the time they are reached.

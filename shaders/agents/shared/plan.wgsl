@@ -18,7 +18,8 @@ const PLAN_PURPOSE = PLAN_LAST_ACTION + 1u;
 const PLAN_IS_STEPPING = PLAN_PURPOSE + 1u;
 const PLAN_FAILURES = PLAN_IS_STEPPING + 1u;
 const PLAN_REST_UNTIL = PLAN_FAILURES + 1u;
-const PLAN_ACTIONS = PLAN_REST_UNTIL + 1u;
+const PLAN_HABIT = PLAN_REST_UNTIL + 1u;
+const PLAN_ACTIONS = PLAN_HABIT + 1u;
 const MEMORY_WORDS = select(0u, PLAN_ACTIONS + (PLAN_STEPS + 3u) / 4u, SEARCHES);
 
 fn remember_situation(word: u32, place: Situation) {
@@ -80,6 +81,11 @@ fn review_step() {
 }
 
 fn must_plan(news: bool) -> bool {
+    // An agent keeps its habit, because breaking ties the same way each time sweeps an area tidily.
+    // The draw is made in every call, so that later ones do not depend on how the search was sliced.
+    let drawn = (random() >> 16u) | 1u;
+    habit = select(memory(PLAN_HABIT), drawn, memory(PLAN_HABIT) == 0u);
+    set_memory(PLAN_HABIT, habit);
     if is_resuming() {
         return true;
     }

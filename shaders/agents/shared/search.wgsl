@@ -13,7 +13,8 @@ const SEARCH_END = 2u;
 const SEARCH_CURSOR = 3u;
 // Estimates in the queue span three values, so A* needs four stacks and no heap.
 const SEARCH_STACKS = 4u;
-const SEARCH_NOTE = 8u;
+const SEARCH_SUCCESSORS = 8u;
+const SEARCH_NOTE = 9u;
 // For each situation, its node. An entry counts only if that node points back, so it is never cleared.
 const SEARCH_INDEX = SEARCH_NOTE + SEARCH_NOTES;
 const SEARCH_NODE = SEARCH_INDEX + SEARCH_STATES;
@@ -48,6 +49,9 @@ fn set_note(index: u32, value: u32) {
 }
 
 var<private> search_origin: Cell;
+// Breadth-first, the start's successors are rotated by this many 65,536ths of their number, so that
+// a population favours no direction.
+var<private> habit: u32;
 
 // Borrows scratch and says, as `borrow_scratch` does, what is in it.
 fn enter_search() -> u32 {
@@ -134,6 +138,15 @@ fn next_node() -> u32 {
         }
     } else if cursor < scratch(SEARCH_END) {
         node = cursor;
+        let successor = cursor - scratch(SEARCH_FIRST) - 1u;
+        if successor == 0u {
+            set_scratch(SEARCH_SUCCESSORS, scratch(SEARCH_END) - cursor);
+        }
+        let successors = scratch(SEARCH_SUCCESSORS);
+        if successor < successors {
+            let rotated = successor + ((habit * successors) >> 16u);
+            node += select(rotated, rotated - successors, rotated >= successors) - successor;
+        }
         set_scratch(SEARCH_CURSOR, cursor + 1u);
     }
     set_scratch(SEARCH_THOUGHT, scratch(SEARCH_THOUGHT) + u32(node != NO_NODE));

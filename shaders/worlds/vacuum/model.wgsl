@@ -57,12 +57,16 @@ fn predict(here: Situation, action: Action, n: u32) -> Outcome {
     return outcome;
 }
 
-// Clean a square that is more likely dirty than not; else see a new one.
+// Clean a square that was lately seen dirty; else see a new one.
 const GOALS = 2u;
+
+fn is_conceivable(goal: u32) -> bool {
+    return goal > 0u || seen_lately_anywhere(DIRT);
+}
 
 fn meets(goal: u32, action: Action, outcome: Outcome) -> bool {
     if goal == 0u {
-        return action == SUCK && chance_of(DIRT, outcome.next.at) >= CERTAIN / 100u * 49u;
+        return action == SUCK && seen_lately(DIRT, outcome.next.at);
     }
     return is_move(action) && is_new(outcome.next.at);
 }
@@ -71,8 +75,8 @@ fn meets(goal: u32, action: Action, outcome: Outcome) -> bool {
 fn rules() -> Advice {
     let dirt = nearby(DIRT);
     let open = open_moves();
-    let onto_dirt = open & moves_toward(dirt, PATCH_MIDDLE);
-    let beside_dirt = open & moves_toward(dirt, PATCH_BESIDE);
+    let onto_dirt = open & moves_onto(dirt);
+    let beside_dirt = open & moves_beside(dirt);
     let moves = select(beside_dirt, onto_dirt, onto_dirt != 0u);
     return Advice(select(moves, only(SUCK), (dirt & PATCH_MIDDLE) != 0u), open);
 }

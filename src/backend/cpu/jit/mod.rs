@@ -18,7 +18,7 @@ mod simplify;
 use std::ops::Range;
 
 use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{Module, default_libcall_names};
+use cranelift_module::{Linkage, Module, default_libcall_names};
 use naga::Span;
 
 pub use check::check;
@@ -132,7 +132,10 @@ pub fn compile(
     let jit = memory.0.insert(new_module()?);
     let mut context = jit.make_context();
     let bindings_needed = emit::emit(&graph, &mut context.func);
-    let id = jit.declare_anonymous_function(&context.func.signature).map_err(Unsupported::cranelift)?;
+    // The name is what `perf` shows, when PERF_BUILDID_DIR is set.
+    let id = jit
+        .declare_function(entry, Linkage::Local, &context.func.signature)
+        .map_err(Unsupported::cranelift)?;
     jit.define_function(id, &mut context).map_err(Unsupported::cranelift)?;
     let code = context.compiled_code().expect("the function was just compiled");
     // Only now is it known how much the register allocator added to the frame.
