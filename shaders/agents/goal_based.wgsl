@@ -42,6 +42,9 @@ fn search() -> bool {
         set_note(FOUND_NODE, NO_NODE);
         set_note(HOPED_GOAL, first_conceivable_goal());
     }
+    if note(HOPED_GOAL) == LEAVE_WINDOW && !WINDOW_MOVES {
+        return true;
+    }
     for (var i = 0u; i < slice_steps(); i++) {
         let node = next_node();
         if node == NO_NODE {
@@ -73,12 +76,14 @@ fn expand(node: u32) {
             continue;
         }
         let goal = first_goal_met(action, outcome);
-        if goal < note(FOUND_GOAL) {
+        let ties = goal == note(FOUND_GOAL) && node == note(FOUND_NODE);
+        if goal < note(FOUND_GOAL) || (ties && liking(action) > liking(note(FOUND_ACTION))) {
             set_note(FOUND_GOAL, goal);
             set_note(FOUND_NODE, node);
             set_note(FOUND_ACTION, action);
         }
-        if outcome.life == ACTIVE && !same_situation(outcome.next, here) && in_search_window(outcome.next.at) {
+        let leads_on = outcome.life == ACTIVE && !same_situation(outcome.next, here) && is_sure(here, action);
+        if leads_on && in_search_window(outcome.next.at) {
             reach(node, node_steps(node) + 1u, action, outcome.next, false);
         }
     }

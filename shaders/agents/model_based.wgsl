@@ -42,7 +42,7 @@ fn most_novel(actions: u32) -> Action {
 fn novelty(action: Action) -> u32 {
     let here = situation();
     let next = predict(here, action, 0u).next;
-    var heading = sign(next.at - here.at);
+    var heading = sign(way_to(here.at, next.at));
     if same_cell(next.at, here.at) {
         if next.facing == here.facing {
             return 0u;
@@ -79,7 +79,7 @@ fn is_worth_a_look(cell: Cell) -> bool {
 
 // True once a whole survey has found nothing, in a world where nothing comes back.
 fn nothing_left_to_find() -> bool {
-    if !STATIC || SIGHTING_LIFETIME > 0u || CAN_GIVE_UP {
+    if !STATIC || SIGHTING_LIFETIME > 0u {
         return false;
     }
     var cursor = memory(SURVEY_CURSOR);

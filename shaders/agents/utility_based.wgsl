@@ -12,8 +12,8 @@ const GAIN_PER_TICK = 0u;
 const PLANNER_WORDS = 1u;
 
 const CANDIDATES = 4u;
-const SECOND_LEVEL_STEPS = 96u;
-const LEAST_PATIENCE = 12u;
+const SECOND_LEVEL_STEPS = 672u / ACTIONS;
+const LEAST_PATIENCE = 72u / ACTIONS;
 // What comes second may be gone by then. Discounting it also keeps an agent from putting it off for ever.
 const FOLLOW_UP_WEIGHT = CERTAIN / 4u * 3u;
 const WORTHLESS = -0x40000000;
@@ -140,7 +140,10 @@ fn is_promising(node: u32) -> bool {
         return false;
     }
     if GUIDED {
-        return noted(CANDIDATE).node == NO_NODE;
+        return noted(CHOSEN).node == NO_NODE;
+    }
+    if CAN_WAIT && utility_ceiling(most_gain()) == 0 {
+        return false;
     }
     let route = select(0, i32(node_word(node, ROUTE_UTILITY)), node_word(node, ROUTE_SURVIVAL) == CERTAIN);
     let most = route + utility_ceiling(most_gain()) - time_cost(node_steps(node) + 1u);
@@ -172,6 +175,7 @@ fn expand(node: u32) {
             var gain = expected.utility;
             var ticks_saved = 0u;
             if leaves {
+                // Nothing is known of what lies beyond, unless the search was heading for it.
                 gain += utility_ceiling(most_gain()) / select(4, 1, GUIDED);
             } else if steps > 1u {
                 // On arriving the agent will see whether it was wrong, and need not act if it was.
@@ -180,11 +184,13 @@ fn expand(node: u32) {
                 gain = scaled(gain, chance_of_being_first(outcome.change, steps));
             }
             let total = so_far + scaled(gain, survival);
-            consider(Opportunity(total - time_cost(steps) + scaled(tick_price(), ticks_saved), total, node, action));
+            let value = total - time_cost(steps) + scaled(tick_price(), ticks_saved) + i32(liking(action) >> 12u);
+            consider(Opportunity(value, total, node, action), outcome.life != ACTIVE || leaves);
         }
         // Routes go on from what is sure: not past a risk, nor past a change that they would forget.
-        let picks_up = outcome.next.held != here.held && same_cell(outcome.change.at, here.at) && expected.mistake == 0u;
-        let goes_on = outcome.life == ACTIVE && survival == CERTAIN && (!changes || picks_up);
+        let picks_up = outcome.next.held != here.held && same_cell(outcome.change.at, outcome.next.at);
+        let is_sure = survival == CERTAIN && expected.mistake == 0u;
+        let goes_on = outcome.life == ACTIVE && is_sure && (!changes || picks_up);
         if goes_on && !leaves && !same_situation(outcome.next, here) {
             let next = reach(node, steps, action, outcome.next, expected.death > 0u);
             if next != NO_NODE {
@@ -207,7 +213,7 @@ fn chance_of_being_first(change: Change, steps: u32) -> Chance {
     return select(select(CERTAIN, CERTAIN / 2u, beside != 0u), CERTAIN / 8u, see(AGENT, change.at) != 0u);
 }
 
-fn consider(found: Opportunity) {
+fn consider(found: Opportunity, is_final: bool) {
     if found.utility > 0 {
         // Thought has a price too: with something in hand, look only a few times as far again.
         let patience = LEAST_PATIENCE + 2u * (found.node - scratch(SEARCH_FIRST));
@@ -216,6 +222,13 @@ fn consider(found: Opportunity) {
     if note(STAGE) > 0u {
         if found.value > noted(FOLLOW_UP).value {
             keep(FOLLOW_UP, found);
+        }
+        return;
+    }
+    if is_final || GUIDED {
+        // There is no second level to look at, so it need not take a candidate's place.
+        if found.value > noted(CHOSEN).value {
+            keep(CHOSEN, found);
         }
         return;
     }
@@ -234,11 +247,6 @@ fn start_next_stage() -> bool {
     supposed = NO_CHANGE;
     if stage == 0u {
         set_note(FIRST_LEVEL_END, scratch(SEARCH_END));
-        let best = noted(CANDIDATE);
-        if best.node == NO_NODE || GUIDED || (noted(CANDIDATE + 4u).node == NO_NODE && best.utility > 0) {
-            keep(CHOSEN, best);
-            return false;
-        }
     } else {
         settle(noted(CANDIDATE + 4u * (stage - 1u)));
     }
@@ -252,12 +260,11 @@ fn start_next_stage() -> bool {
         // What it leads to has been counted already.
         start.held = node_situation(candidate.node).held;
     }
-    let has_sequel = outcome.life == ACTIVE && in_search_window(start.at) && note(FIRST_LEVEL_END) < SEARCH_NODES;
+    let has_room = note(FIRST_LEVEL_END) < SEARCH_NODES;
     set_note(STAGE, stage + 1u);
-    set_note(STAGE_ENDS_AT, select(0u, scratch(SEARCH_THOUGHT) + SECOND_LEVEL_STEPS, has_sequel));
-    keep(FOLLOW_UP, Opportunity(select(-time_cost(16u), 0, outcome.life != ACTIVE), 0, NO_NODE, WAIT));
-    if has_sequel {
-        set_note(FOLLOW_UP, u32(select(WORTHLESS, -time_cost(16u), CAN_WAIT)));
+    set_note(STAGE_ENDS_AT, select(0u, scratch(SEARCH_THOUGHT) + SECOND_LEVEL_STEPS, has_room));
+    keep(FOLLOW_UP, Opportunity(select(WORTHLESS, -time_cost(16u), CAN_WAIT), 0, NO_NODE, WAIT));
+    if has_room {
         start_route(start, note(FIRST_LEVEL_END));
     }
     supposed = outcome.change;

@@ -30,3 +30,22 @@ fn settle_claim(cell: Cell) -> bool {
     }
     return same_cell(cell, body.at);
 }
+
+fn has_acted() -> bool {
+    return RETRIES > 0u && agent_word(AGENT_TURN) >> 2u != now;
+}
+
+fn set_turn(tick: u32) {
+    if RETRIES > 0u {
+        set_agent_word(AGENT_TURN, tick << 2u);
+    }
+}
+
+// Counts a refusal, and says whether the agent gets another choice.
+fn takes_retry(cell: Cell) -> bool {
+    if RETRIES == 0u || same_cell(cell, NOWHERE) || (agent_word(AGENT_TURN) & 3u) >= min(RETRIES, 3u) {
+        return false;
+    }
+    add_agent_word(AGENT_TURN, 1u);
+    return true;
+}

@@ -7,10 +7,12 @@ const PLANE_WORDS = PLANE_ROW_WORDS * (HEIGHT + 2u * MARGIN) + 1u;
 const CELLS = WIDTH * HEIGHT;
 
 // terrain, one for the whole run: the planes of fixed facts, a plane of the cells where agents may
-// start, how many of those come before each of its words, and a start and a goal for each problem.
+// start, how many of those come before each of its words, the first cell of each fixed fact, and a start
+// and a goal for each problem.
 const TERRAIN_STARTS = FIXED_PLANES * PLANE_WORDS;
 const TERRAIN_RANKS = TERRAIN_STARTS + PLANE_WORDS;
-const TERRAIN_PROBLEMS = TERRAIN_RANKS + PLANE_WORDS;
+const TERRAIN_LANDMARKS = TERRAIN_RANKS + PLANE_WORDS;
+const TERRAIN_PROBLEMS = TERRAIN_LANDMARKS + FACT_COUNT;
 const TERRAIN_WORDS = TERRAIN_PROBLEMS + 2u * PROBLEMS;
 
 // headers, a row for each replica. The words from HEADER_TICK on are state.
@@ -55,7 +57,9 @@ const AGENT_METRICS = 5u;
 const AGENT_THOUGHT = AGENT_METRICS + OWN_METRICS;
 // Ticks, in UNITs, that the agent still owes for its thought.
 const AGENT_BUSY = AGENT_THOUGHT + 2u;
-const AGENT_WITHIN_CELL = AGENT_BUSY + u32(!STATIC);
+// Where there are RETRIES: the tick in which the agent acts next, times 4, plus its refusals in that tick.
+const AGENT_TURN = AGENT_BUSY + u32(!STATIC);
+const AGENT_WITHIN_CELL = AGENT_TURN + u32(RETRIES > 0u);
 const AGENT_OWN = AGENT_WITHIN_CELL + u32(!DISCRETE);
 const AGENT_WORDS = AGENT_OWN + OWN_WORDS;
 

@@ -1,9 +1,14 @@
 // Compass moves, and their continuous form. A heading is in UNITs of a turn, clockwise from north.
 
-const MOVES = select(0u, 15u << FIRST_MOVE, FIRST_MOVE > 0u);
-
 fn is_move(action: Action) -> bool {
     return FIRST_MOVE > 0u && kind_of(action) - FIRST_MOVE < 4u;
+}
+
+// The compass moves that bring one cell nearer to another.
+fn moves_toward(here: Cell, there: Cell) -> u32 {
+    let way = way_to(here, there);
+    let ways = u32(way.y < 0) | (u32(way.x > 0) << 1u) | (u32(way.y > 0) << 2u) | (u32(way.x < 0) << 3u);
+    return ways << FIRST_MOVE;
 }
 
 // A move in a continuous environment. Its speed, from 1 to UNIT, is a share of the top speed.

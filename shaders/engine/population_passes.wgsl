@@ -11,7 +11,7 @@ fn think(@builtin(global_invocation_id) id: vec3<u32>) {
     enter_replica(mind_row / POPULATION);
     me = FIRST_AGENT + mind_row % POPULATION;
     let status = agent_word(AGENT_STATUS);
-    if (status & (STATUS_LIFE | STATUS_DECIDED)) != 0u || !is_due() {
+    if (status & (STATUS_LIFE | STATUS_DECIDED)) != 0u || !is_due() || has_acted() {
         return;
     }
     load_body();

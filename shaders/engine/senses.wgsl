@@ -4,7 +4,7 @@ fn can_see(fact: u32, cell: Cell) -> bool {
     if ACCESSIBLE {
         return true;
     }
-    let apart = vec2<u32>(abs(cell - body.at));
+    let apart = vec2<u32>(abs(way_to(body.at, cell)));
     let in_line = !CROSS_SIGHT || min(apart.x, apart.y) == 0u;
     let in_range = max(apart.x, apart.y) <= sight_of(fact) && in_line;
     return in_range || (fact == WALL && cells_apart(cell, body.at) == 1u);
@@ -15,7 +15,7 @@ fn see(fact: u32, cell: Cell) -> u32 {
     if fact == AGENT && !RIVALS {
         return 0u;
     }
-    let value = read_fact(fact, cell) ^ misreading(fact, cell);
+    let value = read_fact(fact, wrapped(cell)) ^ misreading(fact, wrapped(cell));
     return select(0u, value, can_see(fact, cell));
 }
 
@@ -46,15 +46,28 @@ fn see_row(fact: u32, bit: u32, dy: i32, radius: u32) -> u32 {
     let column = u32(body.at.x) + (MARGIN - radius);
     let word = (u32(body.at.y) * PLANE_ROW_WORDS + (column >> 5u)) + u32(dy + i32(MARGIN)) * PLANE_ROW_WORDS;
     var bits = funnel(plane_word(info, bit, word), plane_word(info, bit, word + 1u), column & 31u);
-    if is_noisy(fact) {
+    let crosses_edge = WRAPS && (any(body.at < vec2(i32(MARGIN))) || any(body.at >= MAP_SIZE - i32(MARGIN)));
+    if is_noisy(fact) || crosses_edge {
+        bits = 0u;
         for (var i = 0u; i <= 2u * radius; i++) {
-            bits ^= misreading(fact, body.at + Cell(i32(i - radius), dy)) << i;
+            let cell = wrapped(body.at + Cell(i32(i - radius), dy));
+            bits |= (((read_fact(fact, cell) >> bit) & 1u) ^ misreading(fact, cell)) << i;
         }
     }
     return bits & can_see_row(fact, dy, radius);
 }
 
-// An accessible environment also shows its timers and globals.
+// The first cell, row by row, on which the map marks a fact, or NOWHERE if that is out of sight.
+fn locate(fact: u32) -> Cell {
+    let cell = unpack_cell(terrain_load(TERRAIN_LANDMARKS + min(fact, FACT_COUNT - 1u)));
+    return select(NOWHERE, cell, can_see(fact, cell));
+}
+
+// An accessible environment also shows its first start cell, its timers and its globals.
+fn see_start() -> Cell {
+    return select(NOWHERE, start_cell(0u), ACCESSIBLE);
+}
+
 fn see_timer(cell: Cell) -> u32 {
     return select(0u, timer_left(cell), ACCESSIBLE);
 }

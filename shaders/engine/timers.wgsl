@@ -70,7 +70,3 @@ fn strike_cells(run: u32) {
         }
     }
 }
-
-fn either(a: Chance, b: Chance) -> Chance {
-    return min(a + b - both(a, b), CERTAIN);
-}

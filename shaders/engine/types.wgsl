@@ -4,8 +4,24 @@
 alias Cell = vec2<i32>;
 const NOWHERE = Cell(-1, -1);
 
+const MAP_SIZE = vec2(i32(WIDTH), i32(HEIGHT));
+
+// Where the map WRAPS, its opposite edges are joined, and every cell is on it.
 fn on_map(cell: Cell) -> bool {
-    return u32(cell.x) < WIDTH && u32(cell.y) < HEIGHT;
+    return WRAPS || (u32(cell.x) < WIDTH && u32(cell.y) < HEIGHT);
+}
+
+fn wrapped(cell: Cell) -> Cell {
+    if WRAPS {
+        return Cell(vec2<u32>(cell + 64 * MAP_SIZE) % vec2<u32>(MAP_SIZE));
+    }
+    return cell;
+}
+
+// The shortest way from one cell to another.
+fn way_to(here: Cell, there: Cell) -> vec2<i32> {
+    let half = select(vec2(0), MAP_SIZE / 2, WRAPS);
+    return wrapped(there - here + half) - half;
 }
 
 fn same_cell(a: Cell, b: Cell) -> bool {
@@ -13,7 +29,8 @@ fn same_cell(a: Cell, b: Cell) -> bool {
 }
 
 fn cells_apart(a: Cell, b: Cell) -> u32 {
-    return u32(abs(a.x - b.x) + abs(a.y - b.y));
+    let way = abs(way_to(a, b));
+    return u32(way.x + way.y);
 }
 
 fn pack_cell(cell: Cell) -> u32 {
@@ -43,6 +60,10 @@ fn scaled(value: i32, chance: Chance) -> i32 {
 
 fn both(a: Chance, b: Chance) -> Chance {
     return u32(scaled(i32(a), b));
+}
+
+fn either(a: Chance, b: Chance) -> Chance {
+    return min(a + b - both(a, b), CERTAIN);
 }
 
 // The chance of the first of two exclusive cases, given their weights.

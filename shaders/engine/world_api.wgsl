@@ -24,7 +24,7 @@ fn holds(fact: u32, cell: Cell) -> bool {
 // Agents act at once, so `act` may change only its own cell and the one that it was granted, and must
 // not read what another agent may be changing. `generate` and `evolve` likewise keep to their cell.
 fn put(fact: u32, cell: Cell, value: u32) {
-    if fact > AGENT && on_map(cell) {
+    if fact > AGENT && u32(cell.x) < WIDTH && u32(cell.y) < HEIGHT {
         write_fact(fact, cell, value);
     }
 }
@@ -34,6 +34,10 @@ fn set_timer(cell: Cell, delay: u32) {
     if TIMERS && cells_load(replica * CELLS_WORDS + cell_index(cell)) == 0u {
         link_timer(cell_index(cell), now + clamp(delay, 1u, 1000000u));
     }
+}
+
+fn has_timer(cell: Cell) -> bool {
+    return timer_left(cell) != 0u;
 }
 
 // Globals are GLOBAL_WORDS numbers for each replica, zero at every redraw. Only `end_tick` runs alone,
@@ -93,19 +97,19 @@ fn problem_cell(which: u32) -> Cell {
 // The cell that a compass move leads into. A glide may stay in its cell, and never cuts a corner.
 fn move_target(action: Action) -> Cell {
     if DISCRETE {
-        return body.at + compass(kind_of(action) - FIRST_MOVE);
+        return wrapped(body.at + compass(kind_of(action) - FIRST_MOVE));
     }
     let reached = body.within_cell + velocity_of(action);
     let crossed = reached >> vec2(12u);
     let from_middle = abs(reached - i32(UNIT / 2u));
-    return body.at + select(vec2(0, crossed.y), vec2(crossed.x, 0), from_middle.x > from_middle.y);
+    return wrapped(body.at + select(vec2(0, crossed.y), vec2(crossed.x, 0), from_middle.x > from_middle.y));
 }
 
 // Carries out a compass move whose target was `move_target`. A refused glide stops at the cell's edge.
 fn walk(action: Action, cell: Cell, granted: bool) {
     let to = select(body.at, cell, granted);
     if !DISCRETE {
-        let reached = body.within_cell + velocity_of(action) - (to - body.at) * i32(UNIT);
+        let reached = body.within_cell + velocity_of(action) - way_to(body.at, to) * i32(UNIT);
         body.within_cell = clamp(reached, vec2(0), vec2(i32(UNIT) - 1));
     }
     body.at = to;

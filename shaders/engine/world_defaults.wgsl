@@ -11,6 +11,12 @@ const OWN_WORDS = 0u;
 
 const GLOBAL_WORDS = 0u;
 
+// Whether the map's opposite edges are joined. The world then passes cells through `wrapped`.
+const WRAPS = false;
+
+// How often in a tick, up to 3, an agent that is refused its cell may look again and choose anew.
+const RETRIES = 0u;
+
 // Whether `set_timer` is used.
 const TIMERS = false;
 

@@ -46,6 +46,7 @@ fn spawn_agents(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     record(spawn());
     store_body(NOWHERE);
+    set_turn(now);
     if !STATIC {
         set_agent_word(AGENT_BUSY, 0u);
     }
@@ -80,15 +81,19 @@ fn commit(@builtin(global_invocation_id) id: vec3<u32>) {
         return;
     }
     load_body();
-    if body.life != ACTIVE {
+    if body.life != ACTIVE || has_acted() {
         return;
     }
     let left = body.at;
     let cell = unpack_cell(agent_word(AGENT_TARGET));
-    open_stream(FOR_ACTING, me);
-    record(act(agent_word(AGENT_ACTION), cell, settle_claim(cell)));
+    let granted = settle_claim(cell);
+    if granted || !takes_retry(cell) {
+        open_stream(FOR_ACTING, me);
+        record(act(agent_word(AGENT_ACTION), cell, granted));
+        add_agent_word(AGENT_STEPS, 1u);
+        set_turn(now + 1u);
+    }
     store_body(left);
-    add_agent_word(AGENT_STEPS, 1u);
     if body.life != ACTIVE {
         headers_add(replica * HEADER_WORDS + HEADER_ACTIVE, 0xffffffffu);
     }

@@ -57,6 +57,11 @@ impl Kernels {
         (0..self.passes.len()).filter(move |&id| self.passes[id].stage == stage)
     }
 
+    /// How many more times in a tick the `Think` and `Commit` stages run, for agents that were refused a cell.
+    pub fn retries(&self) -> usize {
+        self.modules[0].constant("RETRIES").min(3) as usize
+    }
+
     /// Whether results may differ between devices, as floating-point ones can.
     pub fn uses_floats(&self) -> bool {
         self.modules.iter().any(Kernel::uses_floats)

@@ -7,7 +7,7 @@ use crate::scenario::{Class, Manifest, MetricKind, Scenario, SettingKind, Settin
 const UTILITY_SCALE: f64 = (1 << 18) as f64;
 
 /// `WALL` and `AGENT` come before the world's facts.
-const ENGINE_FACTS: usize = 2;
+pub(super) const ENGINE_FACTS: usize = 2;
 
 pub(super) fn constants(
     scenario: &Scenario,

@@ -1,7 +1,7 @@
 //! Packs the map and its problems into the terrain buffer.
 
 use super::Layout;
-use super::preamble::bits_for;
+use super::preamble::{ENGINE_FACTS, bits_for};
 use crate::scenario::{Map, Scenario};
 
 fn is_start(scenario: &Scenario) -> [bool; 256] {
@@ -44,6 +44,14 @@ pub fn terrain(scenario: &Scenario, layout: &Layout) -> Vec<u32> {
     for word in 0..layout.plane_words {
         words[layout.terrain_ranks + word] = rank;
         rank += words[layout.terrain_starts + word].count_ones();
+    }
+    let landmarks = &mut words[layout.terrain_landmarks..layout.terrain_problems];
+    landmarks.fill(u32::MAX);
+    for (word, fact) in landmarks[ENGINE_FACTS..].iter_mut().zip(&scenario.world.manifest.facts) {
+        let is_marked = |cell: &u8| fact.marks.as_bytes().contains(cell);
+        if let Some(index) = (!fact.marks.is_empty()).then(|| scenario.map.cells.iter().position(is_marked)).flatten() {
+            *word = (index as u32 % scenario.map.width) | (index as u32 / scenario.map.width) << 16;
+        }
     }
     let cells = scenario.problems.iter().flat_map(|problem| [problem.start, problem.goal]);
     for (word, [x, y]) in words[layout.terrain_problems..].iter_mut().zip(cells) {

@@ -37,12 +37,17 @@ impl World {
         };
         let manifest_file = folder.join("world.toml");
         let manifest_source = manifest_file.source(&node.place)?;
+        let root = Node::parse(&manifest_source, &manifest_file)?;
+        let code = match root.get("code") {
+            Some(other) => builtin::WORLDS.find(other.text()?).map_err(|unknown| other.error(unknown))?,
+            None => folder,
+        };
         Ok(Self {
             name,
-            manifest: Manifest::read(&Node::parse(&manifest_source, &manifest_file)?)?,
+            manifest: Manifest::read(&root)?,
             manifest_source,
-            rules: folder.join("world.wgsl").source(&node.place)?,
-            model: folder.join("model.wgsl").source(&node.place)?,
+            rules: code.join("world.wgsl").source(&node.place)?,
+            model: code.join("model.wgsl").source(&node.place)?,
         })
     }
 }

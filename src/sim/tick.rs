@@ -52,6 +52,7 @@ pub(super) fn schedule(world: &mut World) -> Schedule {
             apply_edits,
             think,
             queue(Stage::Commit),
+            retry,
             queue(Stage::Measure),
             queue(Stage::Evolve),
             queue(Stage::Clear),
@@ -70,6 +71,10 @@ fn apply_edits(world: &mut World) {
 
 fn think(populations: Query<&Population>, mut queue: ResMut<Queue>) {
     queue.0.extend(populations.iter().map(|population| population.think));
+}
+
+fn retry(engine: Res<Engine>, mut queue: ResMut<Queue>) {
+    queue.0 = queue.0.repeat(1 + engine.backend.kernels().retries());
 }
 
 fn queue(stage: Stage) -> impl Fn(Res<Engine>, ResMut<Queue>) {

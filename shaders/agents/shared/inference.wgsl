@@ -1,5 +1,6 @@
 // Infers hidden facts from their cues. A hidden fact's belief plane marks the cells where it is ruled
 // out, so a chance of zero is always a proof. Other chances weigh each felt cue on its own.
+// Cues do not carry across the edge of a map that wraps.
 
 // For a unique fact: on how many cells it could still be.
 var<private> suspect_count: array<u32, FACT_COUNT>;
@@ -18,7 +19,7 @@ fn cue_patch(cue: Cue) -> u32 {
 
 fn suspects_around(fact: u32, middle: Cell) -> u32 {
     let first = max(2 - middle, vec2(0));
-    let end = min(Cell(i32(WIDTH), i32(HEIGHT)) + 2 - middle, vec2(5));
+    let end = min(MAP_SIZE + 2 - middle, vec2(5));
     let columns = low_bits(u32(end.x)) & ~low_bits(u32(first.x));
     let rows = low_bits(5u * u32(end.y)) & ~low_bits(5u * u32(first.y));
     return (columns * 0x108421u) & rows & ~recall_patch(FACTS[fact].belief_plane, middle);

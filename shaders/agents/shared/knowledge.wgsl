@@ -88,6 +88,30 @@ fn chance_of(fact: u32, cell: Cell) -> Chance {
     return select((sighted / FRESHEST) * fresh + (expected / FRESHEST) * (FRESHEST - fresh), sighted, fresh == FRESHEST);
 }
 
+// The nearest cell within `reach` steps on which the fact is believed to hold, or NOWHERE.
+fn nearest(fact: u32, reach: u32) -> Cell {
+    for (var apart = 1; apart <= i32(reach); apart++) {
+        for (var along = 0; along < apart; along++) {
+            for (var side = 0u; side < 4u; side++) {
+                let cell = percept.situation.at + (apart - along) * compass(side) + along * compass(side + 1u);
+                if believed(fact, cell) != 0u {
+                    return cell;
+                }
+            }
+        }
+    }
+    return NOWHERE;
+}
+
+// The compass moves into cells where the agent has not lately stood.
+fn fresh_moves() -> u32 {
+    var moves = 0u;
+    for (var direction = 0u; direction < 4u; direction++) {
+        moves |= u32(ticks_since_visit(percept.situation.at + compass(direction)) == LONG_AGO) << direction;
+    }
+    return moves << FIRST_MOVE;
+}
+
 // The patch around the agent in which the fact is believed to hold.
 fn nearby(fact: u32) -> u32 {
     var bits = 0u;
@@ -133,6 +157,6 @@ fn is_blocked(cell: Cell) -> bool {
 
 // Where a compass move from a cell is expected to end.
 fn step_from(cell: Cell, action: Action) -> Cell {
-    let ahead = cell + compass(kind_of(action) - FIRST_MOVE);
+    let ahead = wrapped(cell + compass(kind_of(action) - FIRST_MOVE));
     return select(ahead, cell, is_blocked(ahead));
 }

@@ -50,7 +50,17 @@ fn unchanged(situation: Situation, chance: Chance) -> Outcome {
     return Outcome(chance, false, situation, ACTIVE, NO_CHANGE, Metrics(), Metrics());
 }
 
-// Whether the action could kill even with good luck, for all that the agent knows.
+// Whether the agent knows the facts that the action depends on.
+fn is_sure(situation: Situation, action: Action) -> bool {
+    var sure = true;
+    for (var n = 1u; n < OUTCOMES; n++) {
+        let outcome = predict(situation, action, n);
+        sure &= !(outcome.mistaken && outcome.chance > 0u);
+    }
+    return sure;
+}
+
+// False if the action could kill even with good luck, for all that the agent knows.
 fn is_safe(situation: Situation, action: Action) -> bool {
     var safe = true;
     for (var n = 0u; n < OUTCOMES; n++) {

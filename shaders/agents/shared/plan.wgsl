@@ -6,6 +6,7 @@ const PLAN_STEPS = select(32u, min(SEARCH_STATES, 4096u), population.memory == 0
 const REPLAN_WHEN_BROKEN = 0u;
 const REPLAN_NEVER = 1000000u;
 const LONGEST_REST = 32u;
+const LONG_PLAN = 8u;
 
 // Situations take two words.
 const PLAN_LENGTH = PLANNER_WORDS;
@@ -49,8 +50,8 @@ fn adopt_plan(last_node: u32, last_action: Action, purpose: u32) -> bool {
     set_memory(PLAN_DONE, 0u);
     set_memory(PLAN_LENGTH, 0u);
     if last_node == NO_NODE {
-        // Searching again at once would mostly fail again.
-        let failures = min(memory(PLAN_FAILURES) + 1u, LONGEST_REST);
+        // Searching again at once would mostly fail again, so a long search earns a rest.
+        let failures = min(memory(PLAN_FAILURES) + 1u, min(scratch(SEARCH_THOUGHT) / 16u, LONGEST_REST));
         set_memory(PLAN_FAILURES, failures);
         set_memory(PLAN_REST_UNTIL, percept.tick + failures);
     } else {
@@ -80,11 +81,13 @@ fn review_step() {
     }
 }
 
+var<private> is_yielding: bool;
+
 fn must_plan(news: bool) -> bool {
     // An agent keeps its habit, because breaking ties the same way each time sweeps an area tidily.
     // The draw is made in every call, so that later ones do not depend on how the search was sliced.
-    let drawn = (random() >> 16u) | 1u;
-    habit = select(memory(PLAN_HABIT), drawn, memory(PLAN_HABIT) == 0u);
+    let luck = random();
+    habit = select(memory(PLAN_HABIT), (luck >> 16u) | 1u, memory(PLAN_HABIT) == 0u);
     set_memory(PLAN_HABIT, habit);
     if is_resuming() {
         return true;
@@ -99,6 +102,11 @@ fn must_plan(news: bool) -> bool {
     }
     let action = planned_action(done);
     let is_stuck = done + 1u < length && same_situation(predict(situation(), action, 0u).next, situation());
+    if RIVALS && is_stuck && length - done > LONG_PLAN && (nearby(AGENT) & PATCH_BESIDE) != 0u {
+        // The rival may move on, and then a long search has been saved.
+        is_yielding = luck % 4u != 0u;
+        return !is_yielding;
+    }
     if is_stuck || population.replan == REPLAN_NEVER {
         return is_stuck;
     }
@@ -110,6 +118,9 @@ fn must_plan(news: bool) -> bool {
 }
 
 fn next_step() -> Action {
+    if is_yielding {
+        return WAIT;
+    }
     if memory(PLAN_DONE) >= memory(PLAN_LENGTH) {
         return without_plan();
     }

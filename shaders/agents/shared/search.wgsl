@@ -53,6 +53,12 @@ var<private> search_origin: Cell;
 // a population favours no direction.
 var<private> habit: u32;
 
+// Breaks ties between actions from one situation: a number below 65,536, which differs between agents.
+fn liking(action: Action) -> u32 {
+    let mixed = (habit + action * 0x632be5abu) * 0x9e3779b9u;
+    return ((mixed ^ (mixed >> 15u)) * 0x9e3779b9u) >> 16u;
+}
+
 // Borrows scratch and says, as `borrow_scratch` does, what is in it.
 fn enter_search() -> u32 {
     search_origin = window_around(percept.situation.at);
@@ -64,17 +70,17 @@ fn enter_search() -> u32 {
 }
 
 fn in_search_window(cell: Cell) -> bool {
-    return in_window(cell - search_origin);
+    return in_window(wrapped(cell - search_origin));
 }
 
 fn state_of(place: Situation) -> u32 {
-    let local = vec2<u32>(place.at - search_origin);
+    let local = vec2<u32>(wrapped(place.at - search_origin));
     return ((local.y * WINDOW_WIDTH + local.x) * FACINGS + place.facing % FACINGS) * HELD_STATES + place.held % HELD_STATES;
 }
 
 fn situation_of(state: u32) -> Situation {
     let cell = state / (FACINGS * HELD_STATES);
-    let at = search_origin + Cell(vec2(cell % WINDOW_WIDTH, cell / WINDOW_WIDTH));
+    let at = wrapped(search_origin + Cell(vec2(cell % WINDOW_WIDTH, cell / WINDOW_WIDTH)));
     return Situation(at, state / HELD_STATES % FACINGS, state % HELD_STATES);
 }
 

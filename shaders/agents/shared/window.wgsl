@@ -44,7 +44,7 @@ fn in_window(local: vec2<i32>) -> bool {
 
 // A number of `bits` bits, from as many planes. It is 0 outside the window.
 fn recall(plane: u32, bits: u32, cell: Cell) -> u32 {
-    let local = cell - window_origin;
+    let local = wrapped(cell - window_origin);
     var word = u32(local.y) * WINDOW_ROW_WORDS;
     if WINDOW_ROW_WORDS > 1u {
         word += u32(local.x) >> 5u;
@@ -58,7 +58,15 @@ fn recall(plane: u32, bits: u32, cell: Cell) -> u32 {
 
 // Replaces the `mask` bits of a row that starts at `first`. Returns non-zero if it set any that were clear.
 fn memorise_row(plane: u32, first: Cell, mask: u32, bits: u32) -> u32 {
-    let local = first - window_origin;
+    let local = wrapped(first - window_origin);
+    var raised = write_row(plane, local, mask, bits);
+    if WRAPS {
+        raised |= write_row(plane, local - vec2(i32(WIDTH), 0), mask, bits);
+    }
+    return raised;
+}
+
+fn write_row(plane: u32, local: vec2<i32>, mask: u32, bits: u32) -> u32 {
     if u32(local.y) >= WINDOW_HEIGHT || u32(local.x + 31) >= WINDOW_WIDTH + 31u {
         return 0u;
     }
@@ -97,7 +105,7 @@ fn shift_patch(bits: u32, direction: u32) -> u32 {
 }
 
 fn recall_patch(plane: u32, middle: Cell) -> u32 {
-    let local = middle - window_origin - 2;
+    let local = wrapped(middle - window_origin) - 2;
     let cut = u32(max(-local.x, 0));
     let column = u32(max(local.x, 0));
     var bits = 0u;
@@ -117,7 +125,10 @@ fn recall_patch(plane: u32, middle: Cell) -> u32 {
 // The corner of a window centred on a cell, kept on the map.
 fn window_around(cell: Cell) -> Cell {
     let size = Cell(i32(WINDOW_WIDTH), i32(WINDOW_HEIGHT));
-    return clamp(cell - size / 2, Cell(), Cell(i32(WIDTH), i32(HEIGHT)) - size);
+    if WRAPS {
+        return select(Cell(), wrapped(cell - size / 2), size < MAP_SIZE);
+    }
+    return clamp(cell - size / 2, Cell(), MAP_SIZE - size);
 }
 
 // Shifts the window only once the agent nears its edge, so that most ticks pay nothing.
@@ -126,8 +137,8 @@ fn follow_with_window(cell: Cell) {
         return;
     }
     window_origin = unpack_cell(mind(MIND_ORIGIN));
-    let by = window_around(cell) - window_origin;
-    let local = cell - window_origin;
+    let by = way_to(window_origin, window_around(cell));
+    let local = wrapped(cell - window_origin);
     let rim = i32(population.memory / 4u);
     let nears_edge = (local < vec2(rim)) | (local >= vec2(i32(population.memory) - rim));
     if !any(nears_edge & (by != vec2(0))) {
@@ -142,6 +153,6 @@ fn follow_with_window(cell: Cell) {
             set_window_word(plane, row, select(0u, bits & kept, source < WINDOW_HEIGHT));
         }
     }
-    window_origin += by;
+    window_origin = wrapped(window_origin + by);
     set_mind(MIND_ORIGIN, pack_cell(window_origin));
 }

@@ -9,8 +9,9 @@ use crate::scenario::settings::{Declaration, SettingKind};
 use crate::scenario::source::Location;
 use crate::scenario::{Class, limits};
 
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 16] = [
     "about",
+    "code",
     "ticks",
     "exclusive",
     "can_wait",
