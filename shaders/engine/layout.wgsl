@@ -44,11 +44,12 @@ const CELLS_WORDS = CELLS_CLAIMS + select(0u, CELLS, RIVALS);
 
 // agents, a row for each agent of each replica.
 const AGENT_CELL = 0u;
-// Life in bits 0-1, this tick's progress in 2-3, facing in 4-5, what is held from 8 up.
 const AGENT_STATUS = 1u;
 const STATUS_LIFE = 3u;
 const STATUS_DECIDED = 4u;
 const STATUS_THINKING = 8u;
+const STATUS_FACING_SHIFT = 4u;
+const STATUS_HELD_SHIFT = 8u;
 const AGENT_ACTION = 2u;
 const AGENT_TARGET = 3u;
 const AGENT_STEPS = 4u;

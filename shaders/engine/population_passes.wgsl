@@ -14,7 +14,7 @@ fn think(@builtin(global_invocation_id) id: vec3<u32>) {
     if (status & (STATUS_LIFE | STATUS_DECIDED)) != 0u || !is_due() || has_acted() {
         return;
     }
-    load_body();
+    body = body_of(me);
     let decision = deliberate();
     if CAN_STALL && decision == THINKING {
         set_agent_word(AGENT_STATUS, status | STATUS_THINKING);

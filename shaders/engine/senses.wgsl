@@ -63,7 +63,14 @@ fn locate(fact: u32) -> Cell {
     return select(NOWHERE, cell, can_see(fact, cell));
 }
 
-// An accessible environment also shows its first start cell, its timers and its globals.
+// An accessible environment also shows every agent's body, its first start cell, its timers and its globals.
+fn see_agent(id: u32) -> Body {
+    if !ACCESSIBLE {
+        return Body();
+    }
+    return body_of(min(id, AGENTS - 1u));
+}
+
 fn see_start() -> Cell {
     return select(NOWHERE, start_cell(0u), ACCESSIBLE);
 }

@@ -63,30 +63,34 @@ fn add_agent_word(word: u32, amount: u32) {
     set_agent_word(word, agent_word(word) + amount);
 }
 
-fn load_body() {
-    let status = agent_word(AGENT_STATUS);
-    let place = agent_word(AGENT_CELL);
-    body.at = Cell(i32(place & 0xffffu), i32(place >> 16u));
-    body.life = status & STATUS_LIFE;
-    body.facing = select(0u, (status >> 4u) & 3u, FACINGS > 1u);
-    body.held = select(0u, status >> 8u, HELD_STATES > 1u);
+fn body_of(id: u32) -> Body {
+    let row = (replica * AGENTS + id) * AGENT_WORDS;
+    let status = agents_load(row + AGENT_STATUS);
+    let place = agents_load(row + AGENT_CELL);
+    var loaded: Body;
+    loaded.at = Cell(i32(place & 0xffffu), i32(place >> 16u));
+    loaded.life = status & STATUS_LIFE;
+    loaded.facing = select(0u, (status >> STATUS_FACING_SHIFT) & 3u, FACINGS > 1u);
+    loaded.held = select(0u, status >> STATUS_HELD_SHIFT, HELD_STATES > 1u);
     if !DISCRETE {
-        body.within_cell = unpack_cell(agent_word(AGENT_WITHIN_CELL));
+        loaded.within_cell = unpack_cell(agents_load(row + AGENT_WITHIN_CELL));
     }
-    for (var i = 0u; i < OWN_WORDS; i++) {
-        body.own[i] = i32(agent_word(AGENT_OWN + i));
+    for (var i = 0u; i < min(OWN_WORDS, 4u); i++) {
+        loaded.own[i] = i32(agents_load(row + AGENT_OWN + i));
     }
+    return loaded;
 }
 
 // `left` is the cell that the agent held until now, if any.
 fn store_body(left: Cell) {
     let at = Cell(min(vec2<u32>(body.at), vec2(WIDTH - 1u, HEIGHT - 1u)));
     set_agent_word(AGENT_CELL, pack_cell(at));
-    set_agent_word(AGENT_STATUS, (body.life & STATUS_LIFE) | ((body.facing & 3u) << 4u) | (body.held << 8u));
+    let pose = ((body.facing & 3u) << STATUS_FACING_SHIFT) | (body.held << STATUS_HELD_SHIFT);
+    set_agent_word(AGENT_STATUS, (body.life & STATUS_LIFE) | pose);
     if !DISCRETE {
         set_agent_word(AGENT_WITHIN_CELL, pack_cell(body.within_cell));
     }
-    for (var i = 0u; i < OWN_WORDS; i++) {
+    for (var i = 0u; i < min(OWN_WORDS, 4u); i++) {
         set_agent_word(AGENT_OWN + i, u32(body.own[i]));
     }
     if RIVALS {

@@ -60,7 +60,7 @@ fn strike_cells(run: u32) {
     var struck = 0u;
     for (var x = 0u; x < min(32u, WIDTH - u32(first.x)); x++) {
         struck = either(struck, STRIKE_CHANCE);
-        if luck < struck {
+        if STRIKE_CHANCE == CERTAIN || luck < struck {
             let cell = first + Cell(i32(x), 0);
             if read_fact(WALL, cell) == 0u {
                 evolve_cell(cell_index(cell));

@@ -80,7 +80,7 @@ fn commit(@builtin(global_invocation_id) id: vec3<u32>) {
     if me == NO_WORK || !is_due() || (CAN_STALL && header(HEADER_STALLED) != 0u) {
         return;
     }
-    load_body();
+    body = body_of(me);
     if body.life != ACTIVE || has_acted() {
         return;
     }

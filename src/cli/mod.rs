@@ -1,5 +1,6 @@
 //! The command line.
 
+mod classify;
 mod list;
 mod progress;
 mod run;
@@ -27,6 +28,8 @@ struct Cli {
 enum Command {
     /// Run a scenario; its populations share the world
     Run(run::Options),
+    /// Measure where an environment stands on the five axes
+    Classify(classify::Options),
     /// List the worlds, programs and scenarios, or describe one world
     List(list::Options),
 }
@@ -76,6 +79,7 @@ pub fn main() -> ExitCode {
 fn execute(command: Command) -> Result<Output> {
     match command {
         Command::Run(options) => run::execute(&options),
+        Command::Classify(options) => classify::execute(&options),
         Command::List(options) => list::execute(&options),
     }
 }

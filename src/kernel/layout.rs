@@ -1,5 +1,6 @@
 //! The sizes and offsets that the host needs, read from the constants of `shaders/engine/layout.wgsl`.
 
+use super::preamble::bits_for;
 use super::{Buffer, Kernel, Table};
 use crate::scenario::Scenario;
 use crate::{Error, Result};
@@ -23,6 +24,11 @@ pub struct Layout {
     pub cells_words: usize,
     pub timer_words: usize,
     pub timer_state_bits: u32,
+    /// What each plane of the terrain holds a bit of, and each of a replica.
+    pub fixed_planes: Vec<String>,
+    pub changing_planes: Vec<String>,
+    /// Whether agents are marked in a replica's first plane.
+    pub has_rivals: bool,
     pub header: HeaderLayout,
     pub agent: AgentLayout,
     pub populations: Vec<PopulationLayout>,
@@ -47,6 +53,12 @@ pub struct AgentLayout {
     pub steps: usize,
     pub metrics: usize,
     pub thought: usize,
+    /// The status word's lowest bit of facing, and of what is held, where the world uses them.
+    pub facing_bit: Option<u32>,
+    pub held_bit: Option<u32>,
+    /// From here on come the position within the cell, if any, and then the world's own words.
+    pub within_cell: usize,
+    pub own: usize,
     pub words: usize,
 }
 
@@ -64,6 +76,11 @@ impl Layout {
     pub(super) fn read(scenario: &Scenario, modules: &[Kernel]) -> Result<Self> {
         check_starts(scenario, &modules[0])?;
         let word = |name| modules[0].constant(name) as usize;
+        let planes = |first: &str, fixed: bool| {
+            let facts = scenario.world.manifest.facts.iter().filter(|fact| fact.marks.is_empty() != fixed);
+            let names = facts.flat_map(|fact| std::iter::repeat_n(fact.name.clone(), bits_for(fact.max)));
+            std::iter::once(first.to_owned()).chain(names).collect()
+        };
         Ok(Self {
             agents: word("AGENTS"),
             margin: word("MARGIN"),
@@ -78,6 +95,9 @@ impl Layout {
             cells_words: word("CELLS_WORDS"),
             timer_words: word("TIMER_WORDS"),
             timer_state_bits: word("TIMER_STATE_BITS") as u32,
+            fixed_planes: planes("wall", true),
+            changing_planes: planes("agent", false),
+            has_rivals: word("RIVALS") != 0,
             header: HeaderLayout {
                 fault: word("HEADER_FAULT"),
                 tick: word("HEADER_TICK"),
@@ -94,6 +114,10 @@ impl Layout {
                 steps: word("AGENT_STEPS"),
                 metrics: word("AGENT_METRICS"),
                 thought: word("AGENT_THOUGHT"),
+                facing_bit: (word("FACINGS") > 1).then(|| 1 << word("STATUS_FACING_SHIFT")),
+                held_bit: (word("HELD_STATES") > 1).then(|| 1 << word("STATUS_HELD_SHIFT")),
+                within_cell: word("AGENT_WITHIN_CELL"),
+                own: word("AGENT_OWN"),
                 words: word("AGENT_WORDS"),
             },
             populations: modules[1..]

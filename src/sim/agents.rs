@@ -46,7 +46,7 @@ pub enum Life {
 }
 
 impl Life {
-    pub(super) fn of(layout: &AgentLayout, row: &[u32]) -> Self {
+    pub(crate) fn of(layout: &AgentLayout, row: &[u32]) -> Self {
         match row[layout.status] & layout.life_bits {
             0 => Self::Active,
             1 => Self::Finished,
@@ -111,7 +111,7 @@ struct Move {
 /// Sends changed positions to the back end: all of them, or if one is impossible, none.
 pub(super) fn write_back(world: &mut World) -> Result<()> {
     let Some(mirror) = world.get_resource::<Mirror>() else { return Ok(()) };
-    let exclusive = world.resource::<Engine>().scenario.exclusive;
+    let has_rivals = world.resource::<Engine>().layout().has_rivals;
     let moves: Vec<_> = (mirror.0.iter().enumerate())
         .filter_map(|(row, &(entity, from))| {
             let to = *world.get::<Position>(entity).filter(|&&to| to != from)?;
@@ -120,7 +120,7 @@ pub(super) fn write_back(world: &mut World) -> Result<()> {
                 row,
                 from,
                 to,
-                takes_up_room: exclusive && world.get(entity) == Some(&Life::Active),
+                takes_up_room: has_rivals && world.get(entity) == Some(&Life::Active),
             })
         })
         .collect();
@@ -142,7 +142,7 @@ fn apply(engine: &mut Engine, moves: &[Move]) -> Result<()> {
     };
     let read =
         |engine: &Engine, word| Ok::<_, Error>(engine.backend.read(Table::Planes.into(), word..word + 1)?[0]);
-    let marked = || moves.iter().filter(|edit| edit.takes_up_room && layout.agents > 1);
+    let marked = || moves.iter().filter(|edit| edit.takes_up_room);
     let refuse = |edit: &Move, why| {
         let message =
             format!("it cannot move to ({}, {}), which {why}; choose a free cell", edit.to.x, edit.to.y);

@@ -47,6 +47,22 @@ impl Engine {
         self.backend.kernels().stage(stage)
     }
 
+    /// Has every agent perceive and choose, without the tick going on. Restore a snapshot afterwards.
+    pub(crate) fn only_think(&mut self) -> Result<()> {
+        let passes: Vec<_> = self.passes(Stage::Think).collect();
+        self.backend.execute(&passes, self.batch)
+    }
+
+    /// Swaps the sensor stream and the transition stream for others. Zero is the scenario's own.
+    pub(crate) fn salt_streams(&mut self, sensor: u32, transition: u32) {
+        (self.batch.params.sensor_salt, self.batch.params.transition_salt) = (sensor, transition);
+    }
+
+    /// A constant of a population's program.
+    pub(crate) fn constant(&self, population: usize, name: &str) -> usize {
+        self.backend.kernels().modules[population + 1].constant(name) as usize
+    }
+
     pub fn layout(&self) -> &Layout {
         &self.backend.kernels().layout
     }

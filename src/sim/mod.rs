@@ -3,6 +3,7 @@
 mod agents;
 mod digest;
 mod engine;
+mod snapshot;
 mod tally;
 mod tick;
 
@@ -13,6 +14,7 @@ use bevy_ecs::system::ScheduleSystem;
 
 pub use agents::{Agent, LastAction, Life, MemberOf, Metrics, Position, Score};
 pub use engine::Engine;
+pub use snapshot::{Field, Snapshot};
 pub use tally::{Counts, Tally};
 pub use tick::{Clock, Population};
 
@@ -105,6 +107,22 @@ impl Simulation {
 
     pub fn engine(&self) -> &Engine {
         self.world.resource::<Engine>()
+    }
+
+    /// A copy of the batch's state.
+    pub fn snapshot(&self) -> Result<Snapshot> {
+        Snapshot::take(self.engine(), self.clock())
+    }
+
+    /// Goes back to a snapshot that this simulation took.
+    pub(crate) fn restore(&mut self, snapshot: &Snapshot) {
+        agents::despawn(&mut self.world);
+        snapshot.restore(&mut self.engine_mut());
+        self.world.insert_resource(snapshot.clock);
+    }
+
+    pub(crate) fn engine_mut(&mut self) -> Mut<'_, Engine> {
+        self.world.resource_mut()
     }
 
     /// A hash of the state of all replicas in the batch. The digests of batches add up, wrapping.

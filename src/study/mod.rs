@@ -1,7 +1,9 @@
 //! Experiments on simulations, and their statistics.
 
+mod classify;
 mod estimate;
 mod run;
 
+pub use classify::{Classification, Verdict, classify, classify_replica};
 pub use estimate::{Estimate, Moments};
 pub use run::{Endings, MapSummary, Observer, PopulationResult, Run, Sample, Seconds, run, run_in_batches};

@@ -48,7 +48,7 @@ fn check_arrival() -> Metrics {
 }
 
 fn sense() {
-    percept.signals = select(vec4(body.own.xy, 0, 0), body.own, ACCESSIBLE);
+    percept.signals = vec4(body.own.xy, 0, 0);
 }
 
 fn aim(action: Action) -> Cell {

@@ -18,6 +18,8 @@ pub struct Manifest {
     pub facts: Vec<Fact>,
     pub cues: Vec<Cue>,
     pub metrics: Vec<Metric>,
+    /// What the percept's signals tell, in words.
+    pub signals: String,
     /// Map marks on which agents start; empty if they start anywhere.
     pub start_marks: String,
     /// The length of a run, unless the scenario says otherwise.

@@ -9,8 +9,9 @@ use crate::scenario::settings::{Declaration, SettingKind};
 use crate::scenario::source::Location;
 use crate::scenario::{Class, limits};
 
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 17] = [
     "about",
+    "signals",
     "code",
     "ticks",
     "exclusive",
@@ -40,6 +41,7 @@ impl Manifest {
         let legend = Legend::read(map, &facts)?;
         Ok(Self {
             about: root.text_at("about")?,
+            signals: root.text_at("signals")?,
             can_wait: root.flag_at("can_wait")?,
             cross_sight: root
                 .get("sight")
