@@ -26,7 +26,7 @@ fn sine(heading: u32) -> i32 {
     return select(size, -size, (heading & half) != 0u);
 }
 
-// Good to a quarter of a degree.
+// Good to 0.4 degrees.
 fn heading_of(offset: vec2<i32>) -> u32 {
     let size = vec2<u32>(abs(offset));
     let slope = min(size.x, size.y) * UNIT / max(max(size.x, size.y), 1u);

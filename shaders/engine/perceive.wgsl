@@ -42,7 +42,7 @@ fn misreading(fact: u32, cell: Cell) -> u32 {
     if !is_noisy(fact) {
         return 0u;
     }
-    let luck = keyed_draw(stream_key(FOR_SENSOR_NOISE, me), cell_index(cell) * FACT_COUNT + fact);
+    let luck = keyed_draw(stream_key(FOR_SENSOR_NOISE, me), cell_index(cell) * FACT_COUNT + min(fact, FACT_COUNT - 1u));
     return u32((luck >> 2u) < settings.sensor_noise && read_fact(WALL, cell) == 0u);
 }
 

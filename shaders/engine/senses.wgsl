@@ -51,7 +51,7 @@ fn see_row(fact: u32, bit: u32, dy: i32, radius: u32) -> u32 {
         bits = 0u;
         for (var i = 0u; i <= 2u * radius; i++) {
             let cell = wrapped(body.at + Cell(i32(i - radius), dy));
-            bits |= (((read_fact(fact, cell) >> bit) & 1u) ^ misreading(fact, cell)) << i;
+            bits |= (((read_fact(fact, cell) >> min(bit, info.bits - 1u)) & 1u) ^ misreading(fact, cell)) << i;
         }
     }
     return bits & can_see_row(fact, dy, radius);

@@ -30,6 +30,7 @@ pub enum Choice {
 
 /// Where simulations run. Clones share the threads or the adapter.
 #[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "a process has only a few")]
 pub enum Device {
     Cpu(Arc<rayon::ThreadPool>),
     Gpu(gpu::Gpu),
