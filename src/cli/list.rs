@@ -2,13 +2,20 @@
 
 use super::Output;
 use crate::Result;
-use crate::report::text;
-use crate::scenario::builtin;
+use crate::report::{self, text};
+use crate::scenario::{World, builtin};
 
 #[derive(clap::Args)]
-pub(super) struct Options {}
+pub(super) struct Options {
+    /// A built-in world or a world's folder, to see its actions, facts, metrics and settings
+    world: Option<String>,
+}
 
-pub(super) fn execute(_: &Options) -> Result<Output> {
+pub(super) fn execute(options: &Options) -> Result<Output> {
+    if let Some(name) = &options.world {
+        let world = World::load(name)?;
+        return Ok(Output::new(report::world_tables(&world), &report::world_json(&world)));
+    }
     let lists = [
         ("scenarios", builtin::scenarios()),
         ("programs", builtin::programs()),

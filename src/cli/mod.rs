@@ -1,5 +1,7 @@
 //! The command line.
 
+mod bench;
+mod doctor;
 mod list;
 mod progress;
 mod run;
@@ -29,6 +31,10 @@ enum Command {
     Run(run::Options),
     /// List the worlds, programs and scenarios, or describe one world
     List(list::Options),
+    /// Measure speed and memory, with each program alone
+    Bench(bench::Options),
+    /// Show the adapters and their limits, and test each against the CPU
+    Doctor,
 }
 
 #[derive(Args)]
@@ -77,6 +83,8 @@ fn execute(command: Command) -> Result<Output> {
     match command {
         Command::Run(options) => run::execute(&options),
         Command::List(options) => list::execute(&options),
+        Command::Bench(options) => bench::execute(&options),
+        Command::Doctor => doctor::execute(),
     }
 }
 

@@ -2,6 +2,10 @@
 
 mod estimate;
 mod run;
+mod self_test;
+mod speed;
 
 pub use estimate::{Estimate, Moments};
 pub use run::{Endings, MapSummary, Observer, PopulationResult, Run, Sample, Seconds, run, run_in_batches};
+pub use self_test::{Check, SelfTest};
+pub use speed::{Speed, speed};
