@@ -2,7 +2,7 @@
 
 use percepta::scenario::MetricKind;
 
-use crate::workshop::{MANIFEST, Workshop, assert_refused, mangle};
+use crate::common::workshop::{MANIFEST, Workshop, assert_refused, mangle};
 
 #[test]
 fn every_key_is_read() {

@@ -2,7 +2,7 @@
 
 use percepta::backend::cpu::jit::{self, Atomics};
 
-use crate::{compile, kernel, map, parse};
+use super::{compile, kernel, map, parse};
 
 /// Checks that the refusal mentions `what`, and points at source text that contains `at`.
 fn refuses(source: &str, what: &str, at: &str) {

@@ -1,13 +1,9 @@
 //! Generated maps, map files and Moving AI problems.
 
-#[path = "../common/mod.rs"]
-mod common;
 mod formats;
 mod generated;
 mod problems;
 mod reference;
-#[path = "../common/workshop.rs"]
-mod workshop;
 
 use percepta::scenario::Map;
 

@@ -6,8 +6,8 @@ use image::{ImageFormat, RgbaImage};
 use percepta::Result;
 use percepta::scenario::Scenario;
 
-use crate::drawing;
-use crate::workshop::{MANIFEST, Workshop, assert_refused, mangle};
+use super::drawing;
+use crate::common::workshop::{MANIFEST, Workshop, assert_refused, mangle};
 
 const MOVING_AI: &str = "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n";
 const ROS: &str = "image: m.pgm\nresolution: 0.05\norigin: [0, 0, 0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n";

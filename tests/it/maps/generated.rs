@@ -2,8 +2,8 @@
 
 use percepta::scenario::{Layout, Map};
 
-use crate::workshop::{Workshop, assert_refused};
-use crate::{drawing, regions};
+use super::{drawing, regions};
+use crate::common::workshop::{Workshop, assert_refused};
 
 fn sizes() -> impl Iterator<Item = (u32, u32)> {
     (1..=24).flat_map(|width| (1..=24).map(move |height| (width, height))).chain([

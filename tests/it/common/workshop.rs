@@ -72,6 +72,10 @@ struct Arguments {
     overrides: Overrides,
 }
 
+pub fn overrides<'a>(options: impl IntoIterator<Item = &'a str>) -> Overrides {
+    Arguments::try_parse_from(["percepta"].into_iter().chain(options)).unwrap().overrides
+}
+
 impl Workshop {
     /// A folder that holds the world `pond`.
     pub fn new() -> Self {
@@ -95,8 +99,7 @@ impl Workshop {
 
     /// Loads `s.toml` with these contents, under these command-line options.
     pub fn load(&self, contents: impl AsRef<[u8]>, options: &[&str]) -> Result<Scenario> {
-        let overrides = Arguments::try_parse_from([&["percepta"], options].concat()).unwrap().overrides;
-        scenario::load(&self.write("s.toml", contents), &overrides)
+        scenario::load(&self.write("s.toml", contents), &overrides(options.iter().copied()))
     }
 
     /// Loads a pond with one reflex agent, whose scenario has `body` from its second line on.
@@ -107,8 +110,8 @@ impl Workshop {
 
 /// Asserts that the input was refused at a place ending in `at`, with a message that holds `words`.
 #[track_caller]
-pub fn assert_refused(result: Result<Scenario>, at: &str, words: &str) {
-    match result.map(|scenario| scenario.name) {
+pub fn assert_refused<T>(result: Result<T>, at: &str, words: &str) {
+    match result.map(|_| "accepted") {
         Err(Error::Input { place, message }) if place.ends_with(at) && message.contains(words) => {}
         other => panic!("expected a refusal at {at:?} with {words:?}, but got {other:?}"),
     }

@@ -3,7 +3,7 @@
 use percepta::Result;
 use percepta::scenario::{Class, Scenario};
 
-use crate::workshop::{Workshop, assert_refused};
+use crate::common::workshop::{Workshop, assert_refused};
 
 /// The pond with these lines under `[environment]`, from line 3 on, and these keys set by options.
 fn pond(lines: &str, set: &[&str]) -> Result<Scenario> {

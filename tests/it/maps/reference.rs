@@ -5,9 +5,9 @@ use std::path::Path;
 
 use percepta::scenario::{Map, Problem};
 
+use super::{drawing, regions};
 use crate::common::shared;
-use crate::workshop::{MANIFEST, Workshop, assert_refused};
-use crate::{drawing, regions};
+use crate::common::workshop::{MANIFEST, Workshop, assert_refused};
 
 type Row = HashMap<String, String>;
 

@@ -2,7 +2,7 @@
 
 use percepta::backend::cpu::jit::{Atomics, Binding};
 
-use crate::{bind, compile, kernel, map, run};
+use super::{bind, compile, kernel, map, run};
 
 /// Checks that `body` turns each `x` into the `y` that `expected` gives.
 fn check(items: &str, body: &str, expected: impl Fn(u32) -> u32) {

@@ -3,7 +3,7 @@
 use percepta::Result;
 use percepta::scenario::Scenario;
 
-use crate::workshop::{Workshop, assert_refused};
+use crate::common::workshop::{Workshop, assert_refused};
 
 const TWO: &str = "world = 'pond'
 [[population]]

@@ -4,7 +4,7 @@ use percepta::Result;
 use percepta::scenario::{self, Overrides, Scenario, Source, World, builtin};
 use serde_json::{Value, json};
 
-use crate::workshop::{Workshop, assert_refused, mangle};
+use crate::common::workshop::{Workshop, assert_refused, mangle};
 
 const FULL: &str = r#"about = "Café frogs"
 world = "pond"

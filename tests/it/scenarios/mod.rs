@@ -4,5 +4,3 @@ mod environment;
 mod files;
 mod manifests;
 mod populations;
-#[path = "../common/workshop.rs"]
-mod workshop;

@@ -2,7 +2,7 @@
 
 use percepta::backend::cpu::jit::Atomics;
 
-use crate::{compile, kernel, map, run};
+use super::{compile, kernel, map, run};
 
 const INTEGERS: [u32; 12] = [0, 1, 2, 7, 31, 32, 33, 0x1234_f680, i32::MAX as u32, 1 << 31, !6, u32::MAX];
 

@@ -3,7 +3,7 @@
 use percepta::Result;
 use percepta::scenario::{Problem, Scenario};
 
-use crate::workshop::{Workshop, assert_refused, mangle};
+use crate::common::workshop::{Workshop, assert_refused, mangle};
 
 const PROBLEMS: &str =
     "version 1\n0\tmaps/my yard.map\t3\t2\t0\t0\t2\t1\t3\n0\tmaps/my yard.map\t3\t2\t2\t0\t0\t1\t3\n";

@@ -1,14 +1,14 @@
 //! Random programs give the same words compiled here as on a wgpu adapter.
 
 use std::borrow::Cow;
-use std::env::var_os;
 
 use percepta::backend::cpu::jit::{self, Atomics};
 use wgpu::BufferUsages;
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
-use crate::random_program::{WORDS, generate};
-use crate::{Buffers, kernel, parse, run};
+use super::random_program::{WORDS, generate};
+use super::{Buffers, kernel, parse, run};
+use crate::common::{adapter, is_exhaustive};
 
 const INVOCATIONS: u32 = 48;
 
@@ -57,13 +57,8 @@ fn run_on_adapter(
 
 #[test]
 fn random_programs_match() {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let Ok(adapter) = pollster::block_on(instance.request_adapter(&Default::default())) else {
-        assert!(var_os("CI").is_none(), "CI needs a wgpu adapter, such as lavapipe");
-        return println!("skipped: no wgpu adapter");
-    };
-    let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
-    for seed in 0..if var_os("PERCEPTA_EXHAUSTIVE").is_some() { 1000 } else { 50 } {
+    let Some(gpu) = adapter() else { return };
+    for seed in 0..if is_exhaustive() { 1000 } else { 50 } {
         let (items, body) = generate(seed);
         let source = kernel(&items, &body);
         let (module, info) = parse(&source);
@@ -72,7 +67,7 @@ fn random_programs_match() {
         let inputs: Buffers =
             [INVOCATIONS * WORDS, INVOCATIONS * WORDS, INVOCATIONS * WORDS, 4].map(&mut words);
 
-        let expected = run_on_adapter(&device, &queue, module.clone(), &inputs);
+        let expected = run_on_adapter(&gpu.device, &gpu.queue, module.clone(), &inputs);
         for atomics in [Atomics::Shared, Atomics::Exclusive] {
             let compiled = jit::compile(&module, &info, "main", atomics).unwrap();
             let same = run(&compiled, inputs.clone(), 0..INVOCATIONS) == expected;

@@ -1,0 +1,20 @@
+//! The integration tests, in one binary because each one takes long to link.
+
+mod cheating;
+mod cli;
+mod common;
+mod conflicts;
+mod determinism;
+mod ecs;
+mod gpu_limits;
+mod jit;
+mod maps;
+mod motion;
+mod oracle;
+mod plain_vacuum;
+mod programs;
+mod scale;
+mod scenarios;
+mod senses;
+mod switches;
+mod user_code;
