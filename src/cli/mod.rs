@@ -1,6 +1,8 @@
 //! The command line.
 
+mod bench;
 mod classify;
+mod doctor;
 mod list;
 mod progress;
 mod run;
@@ -32,6 +34,10 @@ enum Command {
     Classify(classify::Options),
     /// List the worlds, programs and scenarios, or describe one world
     List(list::Options),
+    /// Measure speed and memory, with each program alone
+    Bench(bench::Options),
+    /// Show the adapters and their limits, and test each against the CPU
+    Doctor,
 }
 
 #[derive(Args)]
@@ -81,6 +87,8 @@ fn execute(command: Command) -> Result<Output> {
         Command::Run(options) => run::execute(&options),
         Command::Classify(options) => classify::execute(&options),
         Command::List(options) => list::execute(&options),
+        Command::Bench(options) => bench::execute(&options),
+        Command::Doctor => doctor::execute(),
     }
 }
 

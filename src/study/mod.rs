@@ -3,7 +3,11 @@
 mod classify;
 mod estimate;
 mod run;
+mod self_test;
+mod speed;
 
 pub use classify::{Classification, Verdict, classify, classify_replica};
 pub use estimate::{Estimate, Moments};
 pub use run::{Endings, MapSummary, Observer, PopulationResult, Run, Sample, Seconds, run, run_in_batches};
+pub use self_test::{Check, SelfTest};
+pub use speed::{Speed, speed};

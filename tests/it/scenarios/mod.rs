@@ -1,0 +1,6 @@
+//! Scenario files, options and manifests.
+
+mod environment;
+mod files;
+mod manifests;
+mod populations;

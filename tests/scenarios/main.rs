@@ -1,8 +1,0 @@
-//! Scenario files, options and manifests.
-
-mod environment;
-mod files;
-mod manifests;
-mod populations;
-#[path = "../common/workshop.rs"]
-mod workshop;
