@@ -6,8 +6,8 @@ use crate::kernel::Kernels;
 use crate::scenario::Scenario;
 use crate::{Error, Result};
 
-/// Kernels index buffers and invocations with 32 bits.
-const MOST_WORDS: usize = u32::MAX as usize;
+/// Kernels index buffers and invocations with 31 bits.
+const MOST_WORDS: usize = i32::MAX as usize;
 
 /// The largest batch of at most `wanted` that divides the run evenly, with no buffer over `buffer_words`
 /// unless a single replica's is.
@@ -37,7 +37,7 @@ pub(super) fn check_fits(scenario: &Scenario, buffer_words: &[usize], available:
             &format!("needs {needed} of memory, and {} is free", HumanBytes(available as u64)),
         ))
     } else if buffer_words.iter().any(|&words| words > MOST_WORDS) {
-        Err(too_large(scenario, &format!("needs {needed} of memory, with more than 16 GiB in one buffer")))
+        Err(too_large(scenario, &format!("needs {needed} of memory, with more than 8 GiB in one buffer")))
     } else {
         Ok(())
     }

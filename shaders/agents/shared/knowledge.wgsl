@@ -139,11 +139,10 @@ fn moves_beside(bits: u32) -> u32 {
 
 // The compass moves into cells with no wall or agent in sight.
 fn open_moves() -> u32 {
-    var taken = 0u;
-    for (var dy = 1u; dy < 4u; dy++) {
-        taken |= (see_row(WALL, 0u, i32(dy) - 2, 2u) | see_row(AGENT, 0u, i32(dy) - 2, 2u)) << (5u * dy);
-    }
-    return moves_onto(~taken);
+    let above = see_row(WALL, 0u, -1, 0u) | see_row(AGENT, 0u, -1, 0u);
+    let level = see_row(WALL, 0u, 0, 1u) | see_row(AGENT, 0u, 0, 1u);
+    let below = see_row(WALL, 0u, 1, 0u) | see_row(AGENT, 0u, 1, 0u);
+    return (((above | ((level >> 1u) & 2u)) | ((below << 2u) | ((level & 1u) << 3u))) ^ 15u) << FIRST_MOVE;
 }
 
 // Only an agent next door counts: those further off will have moved by the time they are reached.

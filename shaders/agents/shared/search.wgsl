@@ -32,12 +32,17 @@ const NO_NODE = 0xffffffffu;
 // Marks the state of a node that does not settle its situation: a better way there may still be queued.
 const TENTATIVE = 0x80000000u;
 
+// Clamping the node once spares `scratch` a clamp for each of its words.
+fn node_start(node: u32) -> u32 {
+    return SEARCH_NODE + min(node, SEARCH_NODES - 1u) * NODE_WORDS;
+}
+
 fn node_word(node: u32, word: u32) -> u32 {
-    return scratch(SEARCH_NODE + node * NODE_WORDS + word);
+    return scratch(node_start(node) + word);
 }
 
 fn set_node_word(node: u32, word: u32, value: u32) {
-    set_scratch(SEARCH_NODE + node * NODE_WORDS + word, value);
+    set_scratch(node_start(node) + word, value);
 }
 
 fn note(index: u32) -> u32 {

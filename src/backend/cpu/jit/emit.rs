@@ -16,6 +16,8 @@ use super::{Binding, host};
 
 /// Cranelift has back ends for 64-bit hosts only.
 const POINTER: Type = I64;
+/// In words. More would not fit in an instruction.
+const MOST_DISPLACEMENT: u32 = 1 << 28;
 
 /// Fills `function` with the kernel, and says how many bindings it needs.
 pub fn emit(graph: &Graph, function: &mut Function) -> usize {
@@ -32,6 +34,7 @@ pub fn emit(graph: &Graph, function: &mut Function) -> usize {
         arguments,
         stack,
         buffers: FastHashMap::default(),
+        widened: FastHashMap::default(),
         bindings_needed: 0,
     };
     for (block, nodes) in schedule(graph) {
@@ -57,6 +60,8 @@ struct Emitter<'a> {
     stack: StackSlot,
     /// The address of each buffer, loaded once.
     buffers: FastHashMap<u32, Value>,
+    /// Indexes that this block has already extended to 64 bits.
+    widened: FastHashMap<Term, Value>,
     bindings_needed: usize,
 }
 
@@ -65,6 +70,7 @@ impl Emitter<'_> {
         let graph = self.graph;
         self.cursor.func.layout.append_block(self.blocks[block]);
         self.cursor.goto_bottom(self.blocks[block]);
+        self.widened.clear();
         for &id in nodes {
             self.values[id] = self.node(graph.nodes[id]);
         }
@@ -180,19 +186,26 @@ impl Emitter<'_> {
             Space::Tables => self.cursor.ins().iconst(POINTER, self.graph.tables.as_ptr() as i64),
             Space::Uniform(binding) | Space::Storage(binding) => self.buffer(binding),
         };
+        let mut offset = i64::from(place.offset);
         if index != Term::ZERO {
-            // Adding a constant again is cheaper than keeping the sum in a register.
-            let index = match self.graph.with_constant(index, Binary::Add) {
-                Some((base, constant)) => self.binary(Binary::Add, base, Term::int(constant)),
-                None => self.value(index),
+            let words = match self.graph.with_constant(index, Binary::Add) {
+                // The constant goes in the instruction. What is left may then be negative.
+                Some((base, constant)) if constant < MOST_DISPLACEMENT => {
+                    offset += i64::from(constant);
+                    let narrow = self.value(base);
+                    *self.widened.entry(base).or_insert_with(|| self.cursor.ins().sextend(POINTER, narrow))
+                }
+                _ => {
+                    let narrow = self.value(index);
+                    self.cursor.ins().uextend(POINTER, narrow)
+                }
             };
-            let words = self.cursor.ins().uextend(POINTER, index);
             let two = self.value(Term::int(2));
             let bytes = self.cursor.ins().ishl(words, two);
             address = self.cursor.ins().iadd(address, bytes);
         }
-        if place.offset != 0 {
-            address = self.cursor.ins().iadd_imm_u(address, i64::from(place.offset) * 4);
+        if offset != 0 {
+            address = self.cursor.ins().iadd_imm_u(address, offset * 4);
         }
         address
     }

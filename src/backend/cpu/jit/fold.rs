@@ -7,6 +7,8 @@ use super::graph::{Binary, Graph, Kind, Op, Term, Unary};
 const ALL_ONES: u32 = u32::MAX;
 /// How far into a chain of `&&` to look for the other end of a range.
 const FUSE_DEPTH: u32 = 3;
+/// How far into an expression to look for what bounds it.
+const BOUND_DEPTH: u32 = 7;
 
 impl Graph {
     /// The `x` of a term `!x`.
@@ -89,6 +91,8 @@ impl Graph {
                 let whole = self.binary(Multiply, quotient, Term::int(b));
                 self.binary(Subtract, a, whole)
             }
+            (Min { signed: false }, _) if self.upper_bound(a, BOUND_DEPTH) <= b => a,
+            (And, _) if b.wrapping_add(1).is_power_of_two() && self.upper_bound(a, BOUND_DEPTH) <= b => a,
             (Subtract, _) => self.binary(Add, a, Term::int(b.wrapping_neg())),
             _ => return self.fold_into_operand(op, a, b),
         })
@@ -103,7 +107,12 @@ impl Graph {
             (Add | Multiply | And | Or | Xor, Op::Binary(same)) if same == op => {
                 Some(self.binary(op, x, Term::int(evaluate_binary(op, y.known()?, b))))
             }
-            (Min { signed: false }, Op::Binary(And | Min { signed: false })) if y.known()? <= b => Some(a),
+            // Neighbouring rows then share `x op b`.
+            (Multiply | ShiftLeft, Op::Binary(Add)) => {
+                let constant = Term::int(evaluate_binary(op, y.known()?, b));
+                let scaled = self.binary(op, x, Term::int(b));
+                Some(self.binary(Add, scaled, constant))
+            }
             (Add | Multiply | ShiftLeft | Compare(_), Op::Select) if y.known().and(z.known()).is_some() => {
                 let [yes, no] = [y, z].map(|a| self.binary(op, a, Term::int(b)));
                 Some(self.select(x, yes, no))
@@ -113,6 +122,28 @@ impl Graph {
                 Some(self.select(x, yes, no))
             }
             _ => None,
+        }
+    }
+
+    /// A number that `term`, as an unsigned integer, cannot exceed. It makes most clamps of indexes needless.
+    fn upper_bound(&self, term: Term, depth: u32) -> u32 {
+        use Binary::*;
+        let Some(node) = self.definition(term).filter(|_| depth > 0) else {
+            return term.known().unwrap_or(ALL_ONES);
+        };
+        let bound = |arg: usize| self.upper_bound(node.args[arg], depth - 1);
+        match (node.op, node.args[1].known()) {
+            (Op::Binary(And | Min { signed: false }), _) => bound(0).min(bound(1)),
+            (Op::Binary(Add), _) => bound(0).saturating_add(bound(1)),
+            (Op::Binary(Or | Xor), _) => ALL_ONES.unbounded_shr((bound(0) | bound(1)).leading_zeros()),
+            (Op::Binary(Multiply), Some(factor)) => bound(0).saturating_mul(factor),
+            (Op::Binary(ShiftLeft), Some(shift)) => bound(0).saturating_mul(1 << (shift % 32)),
+            (Op::Binary(op @ (ShiftRight { signed: false } | Divide { signed: false })), Some(by)) => {
+                evaluate_binary(op, bound(0), by)
+            }
+            (Op::Select, _) => bound(1).max(bound(2)),
+            (Op::Unary(Unary::ToBits), _) if self.kind(node.args[0]) == Kind::Bool => 1,
+            _ => ALL_ONES,
         }
     }
 

@@ -99,7 +99,7 @@ impl Compiled {
     ///
     /// - Each buffer that the entry point uses is valid for its `len` and holds its WGSL type.
     /// - Buffers do not overlap, and uniform buffers do not change during the run.
-    /// - Indexes into runtime-sized arrays are in range: they are not clamped.
+    /// - Indexes into runtime-sized arrays are in range, and below 2^31: they are not clamped.
     /// - A word that one thread writes is used by another only through atomics, with [`Atomics::Shared`].
     pub unsafe fn run(&self, bindings: &[Binding], invocations: Range<u32>) {
         assert!(bindings.len() >= self.bindings_needed, "the kernel needs {} bindings", self.bindings_needed);
@@ -147,6 +147,7 @@ pub fn compile(
     jit.finalize_definitions().map_err(Unsupported::cranelift)?;
     // SAFETY: `emit` gave the function the parameters of `Kernel`, in the host's calling convention.
     let kernel = unsafe { std::mem::transmute::<*const u8, Kernel>(jit.get_finalized_function(id)) };
+    if std::env::var_os("DUMP").is_some() { std::fs::write(format!("/tmp/code-{entry}.bin"), code.code_buffer()).unwrap(); } //TEMP
     let code_bytes = code.code_buffer().len();
     Ok(Compiled { kernel, code_bytes, bindings_needed, _memory: memory, _tables: graph.tables })
 }
