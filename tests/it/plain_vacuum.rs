@@ -2,6 +2,7 @@
 //! and a yardstick for its speed. It has only the keyed random draws in common with the engine.
 
 use std::collections::VecDeque;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use percepta::scenario::{Map, Scenario};
@@ -118,7 +119,7 @@ impl Task {
             onto |= u32::from(grid[next] & DIRTY) << way;
             beside |= u32::from(further & DIRTY) << way;
         }
-        let prefer = |ways: u32, otherwise| if ways != 0 { ways } else { otherwise };
+        let prefer = |ways: u32, otherwise| select_unpredictable(ways != 0, ways, otherwise);
         let ways = prefer(open & onto, prefer(open & beside, open));
         if ways == 0 {
             return at;
