@@ -1,6 +1,7 @@
 //! The command line.
 
 mod bench;
+mod classify;
 mod doctor;
 mod list;
 mod progress;
@@ -29,6 +30,8 @@ struct Cli {
 enum Command {
     /// Run a scenario; its populations share the world
     Run(run::Options),
+    /// Measure where an environment stands on the five axes
+    Classify(classify::Options),
     /// List the worlds, programs and scenarios, or describe one world
     List(list::Options),
     /// Measure speed and memory, with each program alone
@@ -82,6 +85,7 @@ pub fn main() -> ExitCode {
 fn execute(command: Command) -> Result<Output> {
     match command {
         Command::Run(options) => run::execute(&options),
+        Command::Classify(options) => classify::execute(&options),
         Command::List(options) => list::execute(&options),
         Command::Bench(options) => bench::execute(&options),
         Command::Doctor => doctor::execute(),
