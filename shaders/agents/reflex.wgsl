@@ -1,7 +1,8 @@
 // Applies the world's condition-action rules to the current percept, and remembers nothing.
 
 fn decide() -> Action {
+    // Drawn first, so that a processor works it out while it is still looking around.
+    let luck = random();
     let advice = rules();
-    let actions = select(advice.fallback, advice.best, advice.best != 0u);
-    return random_action(select(actions, only(WAIT), actions == 0u));
+    return one_of(select(advice.fallback, advice.best, advice.best != 0u), luck);
 }

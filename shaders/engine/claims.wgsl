@@ -14,8 +14,10 @@ fn claim_word(cell: Cell) -> u32 {
 }
 
 fn claim(cell: Cell) {
-    if RIVALS && (read_fact(WALL, cell) | read_fact(AGENT, cell)) == 0u {
-        cells_max(claim_word(cell), priority());
+    let is_taken = read_fact(WALL, cell) | read_fact(AGENT, cell);
+    // Where one thread has the replica, an empty claim costs less than a branch that cannot be predicted.
+    if is_taken == 0u || !SHARES_REPLICAS {
+        cells_max(claim_word(cell), priority() & (is_taken - 1u));
     }
 }
 

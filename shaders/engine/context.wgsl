@@ -6,6 +6,8 @@ var<private> now: u32;
 var<private> tick_key: vec2<u32>;
 // The agent's id within its replica.
 var<private> me: u32;
+// Its place in the batch.
+var<private> agent_row: u32;
 
 fn header(word: u32) -> u32 {
     return headers_load(replica * HEADER_WORDS + word);
@@ -100,13 +102,24 @@ var<private> is_preparing: bool;
 
 const NO_WORK = 0xffffffffu;
 
+// A GPU counts a dispatch's invocations from 0, and rounds their number up to whole workgroups.
+fn in_batch(invocation: u32) -> u32 {
+    return select(0u, params.first, ON_GPU) + invocation;
+}
+
 // For a pass with `width` invocations a replica: enters the replica, and says which of them this is.
 fn enter_pass(invocation: u32, width: u32) -> u32 {
     if ON_GPU && invocation >= params.count {
         return NO_WORK;
     }
-    enter_replica((params.first + invocation) / width);
-    return (params.first + invocation) % width;
+    enter_replica(in_batch(invocation) / width);
+    return in_batch(invocation) % width;
+}
+
+fn enter_agent(invocation: u32) -> bool {
+    me = enter_pass(invocation, AGENTS);
+    agent_row = in_batch(invocation);
+    return !ON_GPU || me != NO_WORK;
 }
 
 fn is_redrawing() -> bool {

@@ -70,6 +70,9 @@ const MIND_WORDS = BELIEF_WORDS + MEMORY_WORDS;
 // scratch, a pool of slots that searches borrow. Word 0 names the borrower.
 const SLOT_WORDS = select(0u, SCRATCH_WORDS + 1u, SCRATCH_WORDS > 0u);
 
+// With fewer agents, handing one replica to several CPU threads costs more than it saves.
+const SHARES_REPLICAS = ON_GPU || AGENTS >= 512u;
+
 // How many invocations a pass has for each replica.
 const STRIKE_ROW_WORDS = (WIDTH + 31u) / 32u;
 const STRIKE_WIDTH = select(0u, STRIKE_ROW_WORDS * HEIGHT, STRIKE_CHANCE > 0u);

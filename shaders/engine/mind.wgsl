@@ -64,7 +64,7 @@ fn set_scratch(word: u32, value: u32) {
 fn spend_thought(steps: u32, planned: bool) -> bool {
     add_agent_word(AGENT_THOUGHT, steps);
     add_agent_word(AGENT_THOUGHT + 1u, u32(agent_word(AGENT_THOUGHT) < steps));
-    if STATIC {
+    if STATIC || !SPENDS_THOUGHT {
         return false;
     }
     let ticks = min(steps / max(settings.thought_per_tick, 1u), 500000u);

@@ -1,20 +1,21 @@
 // The passes that run once for each population.
 
-// Perceive, think, choose and claim.
+// Perceive, think and choose.
 @compute @workgroup_size(64)
 fn think(@builtin(global_invocation_id) id: vec3<u32>) {
     if ON_GPU && id.x >= params.count {
         return;
     }
-    mind_row = params.first + id.x;
+    mind_row = in_batch(id.x);
     scratch_slot = params.first_slot + select(0u, id.x, ON_GPU);
     enter_replica(mind_row / POPULATION);
     me = FIRST_AGENT + mind_row % POPULATION;
+    agent_row = mind_row + replica * (AGENTS - POPULATION) + FIRST_AGENT;
     let status = agent_word(AGENT_STATUS);
     if (status & (STATUS_LIFE | STATUS_DECIDED)) != 0u || !is_due() || has_acted() {
         return;
     }
-    body = body_of(me);
+    body = body_of(agent_row);
     let decision = deliberate();
     if CAN_STALL && decision == THINKING {
         set_agent_word(AGENT_STATUS, status | STATUS_THINKING);
@@ -30,7 +31,7 @@ fn think(@builtin(global_invocation_id) id: vec3<u32>) {
 }
 
 fn is_busy() -> bool {
-    return !STATIC && agent_word(AGENT_BUSY) >= UNIT;
+    return !STATIC && SPENDS_THOUGHT && agent_word(AGENT_BUSY) >= UNIT;
 }
 
 fn deliberate() -> Action {
@@ -56,7 +57,6 @@ fn choose(decision: Action) {
     let cell = aim(action);
     set_agent_word(AGENT_ACTION, action);
     set_agent_word(AGENT_TARGET, pack_cell(cell));
-    claim(cell);
 }
 
 fn return_scratch() {
@@ -85,7 +85,7 @@ fn forget(@builtin(global_invocation_id) id: vec3<u32>) {
 fn prepare_table(@builtin(global_invocation_id) id: vec3<u32>) {
     if id.x < params.count {
         is_preparing = true;
-        prepare(params.round, params.first + id.x);
+        prepare(params.round, in_batch(id.x));
         check_loops_ran();
     }
 }

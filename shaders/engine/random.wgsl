@@ -35,18 +35,12 @@ fn nth_bit(bits: u32, rank: u32) -> u32 {
     return firstTrailingBit(left);
 }
 
-// One of a non-empty set of actions, each as likely as the others.
-fn random_action(actions: u32) -> Action {
-    let rank = ((random() >> 8u) * countOneBits(actions)) >> 24u;
+// One of a set of actions, each as likely as the others, or WAIT if it is empty.
+fn one_of(actions: u32, luck: u32) -> Action {
+    let rank = ((luck >> 8u) * countOneBits(actions)) >> 24u;
     if ACTIONS > 8u {
-        return nth_bit(actions, rank);
+        return select(nth_bit(actions, rank), WAIT, actions == 0u);
     }
-    // A fixed number of rounds, because an unpredictable branch costs more than all of them.
-    var left = actions;
-    var chosen = actions;
-    for (var i = 1u; i < ACTIONS; i++) {
-        left &= left - 1u;
-        chosen = select(chosen, left, i == rank);
-    }
-    return countTrailingZeros(chosen);
+    // A table, because an unpredictable loop costs more than the rest of a simple agent's tick.
+    return (SET_BITS[actions % (1u << min(ACTIONS, 8u))] >> (4u * rank)) & 7u;
 }

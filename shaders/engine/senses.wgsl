@@ -45,10 +45,7 @@ fn see_row(fact: u32, bit: u32, dy: i32, radius: u32) -> u32 {
     let info = fact_info(fact);
     let column = u32(body.at.x) + (MARGIN - radius);
     let word = (u32(body.at.y) * PLANE_ROW_WORDS + (column >> 5u)) + u32(dy + i32(MARGIN)) * PLANE_ROW_WORDS;
-    var bits = plane_word(info, bit, word) >> (column & 31u);
-    if radius > 0u {
-        bits = funnel(plane_word(info, bit, word), plane_word(info, bit, word + 1u), column & 31u);
-    }
+    var bits = funnel(plane_word(info, bit, word), plane_word(info, bit, word + 1u), column & 31u);
     let crosses_edge = WRAPS && (any(body.at < vec2(i32(MARGIN))) || any(body.at >= MAP_SIZE - i32(MARGIN)));
     if is_noisy(fact) || crosses_edge {
         bits = 0u;
@@ -71,7 +68,7 @@ fn see_agent(id: u32) -> Body {
     if !ACCESSIBLE {
         return Body();
     }
-    return body_of(min(id, AGENTS - 1u));
+    return body_of(replica * AGENTS + min(id, AGENTS - 1u));
 }
 
 fn see_start() -> Cell {

@@ -52,23 +52,28 @@ fn write_fact(fact: u32, cell: Cell, value: u32) {
 }
 
 fn agent_word(word: u32) -> u32 {
-    return agents_load((replica * AGENTS + me) * AGENT_WORDS + word);
+    return agents_load(agent_row * AGENT_WORDS + word);
 }
 
 fn set_agent_word(word: u32, value: u32) {
-    agents_store((replica * AGENTS + me) * AGENT_WORDS + word, value);
+    agents_store(agent_row * AGENT_WORDS + word, value);
 }
 
 fn add_agent_word(word: u32, amount: u32) {
     set_agent_word(word, agent_word(word) + amount);
 }
 
-fn body_of(id: u32) -> Body {
-    let row = (replica * AGENTS + id) * AGENT_WORDS;
+// One clamp here lets a compiler drop those of every look around the agent.
+fn on_the_map(cell: vec2<u32>) -> Cell {
+    return Cell(min(cell, vec2(WIDTH - 1u, HEIGHT - 1u)));
+}
+
+fn body_of(agent: u32) -> Body {
+    let row = agent * AGENT_WORDS;
     let status = agents_load(row + AGENT_STATUS);
     let place = agents_load(row + AGENT_CELL);
     var loaded: Body;
-    loaded.at = Cell(i32(place & 0xffffu), i32(place >> 16u));
+    loaded.at = on_the_map(vec2(place & 0xffffu, place >> 16u));
     loaded.life = status & STATUS_LIFE;
     loaded.facing = select(0u, (status >> STATUS_FACING_SHIFT) & 3u, FACINGS > 1u);
     loaded.held = select(0u, status >> STATUS_HELD_SHIFT, HELD_STATES > 1u);
@@ -83,7 +88,7 @@ fn body_of(id: u32) -> Body {
 
 // `left` is the cell that the agent held until now, if any.
 fn store_body(left: Cell) {
-    let at = Cell(min(vec2<u32>(body.at), vec2(WIDTH - 1u, HEIGHT - 1u)));
+    let at = on_the_map(vec2<u32>(body.at));
     set_agent_word(AGENT_CELL, pack_cell(at));
     let pose = ((body.facing & 3u) << STATUS_FACING_SHIFT) | (body.held << STATUS_HELD_SHIFT);
     set_agent_word(AGENT_STATUS, (body.life & STATUS_LIFE) | pose);

@@ -149,5 +149,5 @@ fn low_bits(count: u32) -> u32 {
 
 // The 32 bits that start `shift` bits into a pair of words.
 fn funnel(low: u32, high: u32, shift: u32) -> u32 {
-    return (low >> shift) | ((high << 1u) << (31u - shift));
+    return (low >> shift) | (high * (2u << (31u - shift)));
 }

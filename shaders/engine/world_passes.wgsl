@@ -34,8 +34,7 @@ fn generate_cells(@builtin(global_invocation_id) id: vec3<u32>) {
 
 @compute @workgroup_size(64)
 fn spawn_agents(@builtin(global_invocation_id) id: vec3<u32>) {
-    me = enter_pass(id.x, AGENTS);
-    if me == NO_WORK || !is_redrawing() {
+    if !enter_agent(id.x) || !is_redrawing() {
         return;
     }
     body.at = start_cell(shuffled(me % START_CELLS));
@@ -74,14 +73,29 @@ fn shuffled(rank: u32) -> u32 {
     return (x + keyed_draw(key, 0u) % START_CELLS) % START_CELLS;
 }
 
+// Enters an agent, and says whether it has chosen an action that is now to be carried out.
+fn enter_actor(invocation: u32) -> bool {
+    if !enter_agent(invocation) || !is_due() || (CAN_STALL && header(HEADER_STALLED) != 0u) {
+        return false;
+    }
+    body = body_of(agent_row);
+    let is_active = body.life == ACTIVE;
+    // Said again, so that the compiler knows it.
+    body.life = ACTIVE;
+    return is_active && !has_acted();
+}
+
+// Apart from `think`, because a CPU may not start on the next agent until it knows where a store goes.
+@compute @workgroup_size(64)
+fn claim_cells(@builtin(global_invocation_id) id: vec3<u32>) {
+    if enter_actor(id.x) {
+        claim(unpack_cell(agent_word(AGENT_TARGET)));
+    }
+}
+
 @compute @workgroup_size(64)
 fn commit(@builtin(global_invocation_id) id: vec3<u32>) {
-    me = enter_pass(id.x, AGENTS);
-    if me == NO_WORK || !is_due() || (CAN_STALL && header(HEADER_STALLED) != 0u) {
-        return;
-    }
-    body = body_of(me);
-    if body.life != ACTIVE || has_acted() {
+    if !enter_actor(id.x) {
         return;
     }
     let left = body.at;

@@ -142,6 +142,12 @@ fn libraries(program: &Source) -> Result<Vec<Source>> {
     wanted_libraries(program).map(load).collect()
 }
 
+/// False only if the program cannot call `spend_thought`, which spares it the engine's bookkeeping.
+pub(super) fn spends_thought(population: &Population) -> bool {
+    wanted_libraries(&population.program).next().is_some()
+        || population.program.text.contains("spend_thought")
+}
+
 pub(super) fn borrows_scratch(population: &Population) -> bool {
     wanted_libraries(&population.program).any(|(_, name)| name == "search")
         || declared_names(&population.program.text).contains(&"SCRATCH_WORDS")

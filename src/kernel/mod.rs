@@ -57,7 +57,7 @@ impl Kernels {
         (0..self.passes.len()).filter(move |&id| self.passes[id].stage == stage)
     }
 
-    /// How many more times in a tick the `Think` and `Commit` stages run, for agents that were refused a cell.
+    /// How many more times in a tick the stages from `Think` to `Commit` run, for agents that were refused a cell.
     pub fn retries(&self) -> usize {
         self.modules[0].constant("RETRIES").min(3) as usize
     }

@@ -14,8 +14,9 @@ pub enum Stage {
     Prepare,
     /// Once for each batch, before `Generate`.
     Open,
-    /// Perceive, think, choose and claim.
+    /// Perceive, think and choose.
     Think,
+    Claim,
     Commit,
     Measure,
     Evolve,
@@ -79,6 +80,7 @@ pub(super) fn list(scenario: &Scenario, modules: &[Kernel]) -> Vec<Pass> {
     let size = |name| modules[0].constant(name);
     let mut passes = vec![
         world(Stage::Open, "open", 1),
+        world(Stage::Claim, "claim_cells", size("AGENTS") * size("RIVALS")),
         world(Stage::Commit, "commit", size("AGENTS")),
         world(Stage::Measure, "close", 1),
         world(Stage::Evolve, "ring_timers", size("REGIONS")),

@@ -37,6 +37,7 @@ pub(super) fn constants(
         ("ENUMERATES", scenario.enumerate_starts),
         ("CAN_WAIT", manifest.can_wait),
         ("CROSS_SIGHT", manifest.cross_sight),
+        ("SPENDS_THOUGHT", super::assemble::spends_thought(own)),
         ("ON_GPU", target.on_gpu),
         ("CAN_STALL", can_stall),
     ];
@@ -85,6 +86,11 @@ fn actions(manifest: &Manifest) -> Vec<String> {
     let first_move = names.windows(4).position(|four| four == ["north", "east", "south", "west"]);
     let mut lines: Vec<_> = names.iter().zip(1..).map(|(name, code)| number(name, code)).collect();
     lines.push(number("ACTIONS", names.len() + 1));
+    // For each small set of actions, its members, four bits each.
+    let members =
+        |set: u32| (0..8).rev().filter(|bit| set >> bit & 1 == 1).fold(0u32, |list, bit| list << 4 | bit);
+    let lists: String = (0..1 << (names.len() + 1).min(8)).map(|set| format!("{}u,", members(set))).collect();
+    lines.push(format!("const SET_BITS = array({lists});"));
     lines.push(number("FIRST_MOVE", first_move.map_or(0, |position| position + 1)));
     lines
 }

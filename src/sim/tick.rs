@@ -51,6 +51,7 @@ pub(super) fn schedule(world: &mut World) -> Schedule {
         (
             apply_edits,
             think,
+            queue(Stage::Claim),
             queue(Stage::Commit),
             retry,
             queue(Stage::Measure),

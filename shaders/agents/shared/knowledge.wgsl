@@ -129,7 +129,9 @@ fn nearby(fact: u32) -> u32 {
 
 // The compass moves that lead onto a cell of a patch.
 fn moves_onto(bits: u32) -> u32 {
-    return ((((bits >> 7u) & 1u) | ((bits >> 12u) & 2u)) | (((bits >> 15u) & 4u) | ((bits >> 8u) & 8u))) << FIRST_MOVE;
+    // One multiplication lines up north, east and south.
+    let three = ((bits & PATCH_BESIDE & ~(1u << 11u)) * ((1u << 21u) | (1u << 16u) | (1u << 13u))) >> 28u;
+    return (three | ((bits >> 8u) & 8u)) << FIRST_MOVE;
 }
 
 // The compass moves that end beside a cell of a patch.
@@ -139,10 +141,11 @@ fn moves_beside(bits: u32) -> u32 {
 
 // The compass moves into cells with no wall or agent in sight.
 fn open_moves() -> u32 {
-    let above = see_row(WALL, 0u, -1, 0u) | see_row(AGENT, 0u, -1, 0u);
-    let level = see_row(WALL, 0u, 0, 1u) | see_row(AGENT, 0u, 0, 1u);
-    let below = see_row(WALL, 0u, 1, 0u) | see_row(AGENT, 0u, 1, 0u);
-    return (((above | ((level >> 1u) & 2u)) | ((below << 2u) | ((level & 1u) << 3u))) ^ 15u) << FIRST_MOVE;
+    var taken = 0u;
+    for (var dy = 1u; dy < 4u; dy++) {
+        taken |= (see_row(WALL, 0u, i32(dy) - 2, 2u) | see_row(AGENT, 0u, i32(dy) - 2, 2u)) << (5u * dy);
+    }
+    return moves_onto(~taken);
 }
 
 // Only an agent next door counts: those further off will have moved by the time they are reached.

@@ -134,7 +134,7 @@ fn next_step() -> Action {
 fn without_plan() -> Action {
     if RIVALS && FIRST_MOVE > 0u && (nearby(AGENT) & PATCH_BESIDE) != 0u && open_moves() != 0u {
         // Two agents that block each other would otherwise both wait for ever.
-        return random_action(open_moves());
+        return one_of(open_moves(), random());
     }
     return select(WAIT, GIVE_UP, STATIC && !RIVALS);
 }

@@ -73,11 +73,9 @@ fn meets(goal: u32, action: Action, outcome: Outcome) -> bool {
 
 // Suck dirt; else step onto dirt; else step beside dirt; else go any open way.
 fn rules() -> Advice {
-    if believed(DIRT, percept.situation.at) != 0u {
-        return Advice(only(SUCK), 0u);
-    }
     let dirt = nearby(DIRT);
     let open = open_moves();
     let onto_dirt = open & moves_onto(dirt);
-    return Advice(select(open & moves_beside(dirt), onto_dirt, onto_dirt != 0u), open);
+    let moves = select(open & moves_beside(dirt), onto_dirt, onto_dirt != 0u);
+    return Advice(select(moves, only(SUCK), (dirt & PATCH_MIDDLE) != 0u), open);
 }

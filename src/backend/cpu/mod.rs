@@ -18,10 +18,8 @@ use jit::{Atomics, Binding, Compiled};
 /// A batch this small stays in the last-level cache between samples of the score.
 const BATCH_BYTES: usize = 12 << 20;
 /// A tile is the replicas that one thread takes through many ticks. It stays in the core's own cache.
-const TILE_BYTES: usize = 32 << 10;
+const TILE_BYTES: usize = 16 << 10;
 const TILE_AGENTS: usize = 256;
-/// With fewer agents, handing a pass to several threads costs more than it saves.
-const LEAST_SHARED_AGENTS: usize = 512;
 const LEAST_CHUNK: u32 = 128;
 
 pub(super) struct CpuBackend {
@@ -46,7 +44,9 @@ impl CpuBackend {
         let words = layout.buffer_words(capacity as usize, |_| threads);
         memory::check_fits(scenario, &words, available)?;
 
-        let shares = threads > 1 && layout.agents >= LEAST_SHARED_AGENTS && (capacity as usize) < 2 * threads;
+        let shares = threads > 1
+            && kernels.modules[0].constant("SHARES_REPLICAS") != 0
+            && (capacity as usize) < 2 * threads;
         let atomics = if shares { Atomics::Shared } else { Atomics::Exclusive };
         let compile = |pass: &crate::kernel::Pass| {
             let kernel = &kernels.modules[pass.module()];

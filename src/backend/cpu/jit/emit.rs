@@ -118,8 +118,8 @@ impl Emitter<'_> {
                 self.cursor.ins().ireduce(I32, words)
             }
             Op::Load(place) => {
-                let address = self.address(place, a);
-                self.cursor.ins().load(I32, flags, address, 0)
+                let (address, offset) = self.split_address(place, a);
+                self.cursor.ins().load(I32, flags, address, offset)
             }
             Op::Store(place) => {
                 let (address, value) = (self.address(place, a), self.value(b));
@@ -178,9 +178,15 @@ impl Emitter<'_> {
     }
 
     fn address(&mut self, place: Place, index: Term) -> Value {
+        let (address, offset) = self.split_address(place, index);
+        if offset == 0 { address } else { self.cursor.ins().iadd_imm_u(address, i64::from(offset)) }
+    }
+
+    /// An address as a value and a displacement in bytes.
+    fn split_address(&mut self, place: Place, index: Term) -> (Value, i32) {
         let mut address = match place.space {
             Space::Stack if index == Term::ZERO => {
-                return self.cursor.ins().stack_addr(POINTER, self.stack, place.offset as i32 * 4);
+                return (self.cursor.ins().stack_addr(POINTER, self.stack, place.offset as i32 * 4), 0);
             }
             Space::Stack => self.cursor.ins().stack_addr(POINTER, self.stack, 0),
             Space::Tables => self.cursor.ins().iconst(POINTER, self.graph.tables.as_ptr() as i64),
@@ -204,10 +210,10 @@ impl Emitter<'_> {
             let bytes = self.cursor.ins().ishl(words, two);
             address = self.cursor.ins().iadd(address, bytes);
         }
-        if offset != 0 {
-            address = self.cursor.ins().iadd_imm_u(address, offset * 4);
+        match i32::try_from(offset * 4) {
+            Ok(bytes) => (address, bytes),
+            Err(_) => (self.cursor.ins().iadd_imm_u(address, offset * 4), 0),
         }
-        address
     }
 
     fn unary(&mut self, op: Unary, a: Term) -> Value {

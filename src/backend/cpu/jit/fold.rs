@@ -55,7 +55,9 @@ impl Graph {
                 Some(Term::Known(kind, evaluate_binary(op, 0, 0)))
             }
             (_, _, And | Or) if kind == Kind::Bool => self.fuse_bounds(op, a, b),
-            (_, _, Or | Xor) => self.rotation(a, b).or_else(|| self.rotation(b, a)),
+            (_, _, Or | Xor) => {
+                self.rotation(a, b).or_else(|| self.rotation(b, a)).or_else(|| self.factor(op, a, b))
+            }
             (_, _, Add) => self.add_constant_last(a, b).or_else(|| self.add_constant_last(b, a)),
             _ => None,
         };
@@ -164,6 +166,15 @@ impl Graph {
         let (x, constant) = self.with_constant(a, Binary::Add)?;
         let sum = self.binary(Binary::Add, x, b);
         Some(self.binary(Binary::Add, sum, Term::int(constant)))
+    }
+
+    /// `(x & m) | (y & m)` as `(x | y) & m`, and likewise for shifts.
+    fn factor(&mut self, op: Binary, a: Term, b: Term) -> Option<Term> {
+        [Binary::And, Binary::ShiftLeft, Binary::ShiftRight { signed: false }].into_iter().find_map(|outer| {
+            let ((x, by), (y, same)) = (self.operands(a, outer)?, self.operands(b, outer)?);
+            let joined = (by == same).then(|| self.binary(op, x, y))?;
+            Some(self.binary(outer, joined, by))
+        })
     }
 
     fn rotation(&mut self, high: Term, low: Term) -> Option<Term> {

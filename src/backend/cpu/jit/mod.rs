@@ -147,7 +147,6 @@ pub fn compile(
     jit.finalize_definitions().map_err(Unsupported::cranelift)?;
     // SAFETY: `emit` gave the function the parameters of `Kernel`, in the host's calling convention.
     let kernel = unsafe { std::mem::transmute::<*const u8, Kernel>(jit.get_finalized_function(id)) };
-    if std::env::var_os("DUMP").is_some() { std::fs::write(format!("/tmp/code-{entry}.bin"), code.code_buffer()).unwrap(); } //TEMP
     let code_bytes = code.code_buffer().len();
     Ok(Compiled { kernel, code_bytes, bindings_needed, _memory: memory, _tables: graph.tables })
 }
