@@ -13,6 +13,7 @@ const PLANNER_WORDS = 1u;
 
 const CANDIDATES = 4u;
 const SECOND_LEVEL_STEPS = 672u / ACTIONS;
+const FAR_STEPS = 3u;
 const LEAST_PATIENCE = 72u / ACTIONS;
 // What comes second may be gone by then. Discounting it also keeps an agent from putting it off for ever.
 const FOLLOW_UP_WEIGHT = CERTAIN / 4u * 3u;
@@ -215,8 +216,8 @@ fn chance_of_being_first(change: Change, steps: u32) -> Chance {
 
 fn consider(found: Opportunity, is_final: bool) {
     if found.utility > 0 {
-        // Thought has a price too: with something in hand, look only a few times as far again.
-        let patience = LEAST_PATIENCE + 2u * (found.node - scratch(SEARCH_FIRST));
+        // Thought has a price too: with something in hand, look only about as far again.
+        let patience = LEAST_PATIENCE + (found.node - scratch(SEARCH_FIRST));
         set_note(STAGE_ENDS_AT, min(note(STAGE_ENDS_AT), scratch(SEARCH_THOUGHT) + patience));
     }
     if note(STAGE) > 0u {
@@ -247,11 +248,15 @@ fn start_next_stage() -> bool {
     supposed = NO_CHANGE;
     if stage == 0u {
         set_note(FIRST_LEVEL_END, scratch(SEARCH_END));
+        if is_plainly_best(noted(CANDIDATE)) {
+            keep(CHOSEN, noted(CANDIDATE));
+            return false;
+        }
     } else {
-        settle(noted(CANDIDATE + 4u * (stage - 1u)));
+        settle(noted(CANDIDATE + 4u * (stage - 1u)), noted(FOLLOW_UP));
     }
     let candidate = noted(CANDIDATE + 4u * stage);
-    if stage == CANDIDATES || candidate.node == NO_NODE {
+    if stage == CANDIDATES || !is_contender(candidate) {
         return false;
     }
     let outcome = intended(candidate);
@@ -262,7 +267,8 @@ fn start_next_stage() -> bool {
     }
     let has_room = note(FIRST_LEVEL_END) < SEARCH_NODES;
     set_note(STAGE, stage + 1u);
-    set_note(STAGE_ENDS_AT, select(0u, scratch(SEARCH_THOUGHT) + SECOND_LEVEL_STEPS, has_room));
+    let effort = select(SECOND_LEVEL_STEPS, LEAST_PATIENCE, candidate.utility > 0);
+    set_note(STAGE_ENDS_AT, select(0u, scratch(SEARCH_THOUGHT) + effort, has_room));
     keep(FOLLOW_UP, Opportunity(select(WORTHLESS, -time_cost(16u), CAN_WAIT), 0, NO_NODE, WAIT));
     if has_room {
         start_route(start, note(FIRST_LEVEL_END));
@@ -271,9 +277,21 @@ fn start_next_stage() -> bool {
     return true;
 }
 
-fn settle(candidate: Opportunity) {
+// Whether to take a candidate without looking beyond it: it pays, and either has no close rival or is so
+// far off that what follows it will have changed.
+fn is_plainly_best(best: Opportunity) -> bool {
+    let is_far = node_steps(best.node) >= FAR_STEPS;
+    return best.utility > 0 && best.value > noted(CHOSEN).value && (is_far || !is_contender(noted(CANDIDATE + 4u)));
+}
+
+// One that does not pay may still lead to something that does.
+fn is_contender(candidate: Opportunity) -> bool {
+    let best = noted(CANDIDATE);
+    return candidate.node != NO_NODE && (best.utility <= 0 || candidate.value >= best.value - tick_price());
+}
+
+fn settle(candidate: Opportunity, follow_up: Opportunity) {
     var pair = candidate;
-    let follow_up = noted(FOLLOW_UP);
     let survival = node_word(candidate.node, ROUTE_SURVIVAL);
     pair.value += scaled(select(follow_up.value, -time_cost(16u), follow_up.value == WORTHLESS), both(survival, FOLLOW_UP_WEIGHT));
     pair.utility += max(scaled(follow_up.utility, survival), 0);

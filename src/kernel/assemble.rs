@@ -175,13 +175,17 @@ fn validate(listing: Listing) -> Result<Kernel> {
         let spans: Vec<_> = error.labels().map(|(span, _)| span).collect();
         listing.error(spans.into_iter().rev(), error.message())
     })?;
-    let info =
-        Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).map_err(|error| {
-            let causes =
-                std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |e| e.source());
-            let message = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
-            listing.error(error.spans().map(|(span, _)| *span), message)
-        })?;
+    let mut validator = Validator::new(ValidationFlags::all(), Capabilities::empty());
+    let info = validator.validate(&module).map_err(|error| {
+        let causes = std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |e| e.source());
+        let mut message = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
+        // naga names expressions by number, so the code itself has to say what is meant.
+        let quotes = error.spans().filter_map(|(span, _)| listing.text.get(span.to_range()?));
+        if let Some(quote) = quotes.filter(|quote| !quote.contains('\n')).min_by_key(|quote| quote.len()) {
+            message += &format!(", at `{quote}`");
+        }
+        listing.error(error.spans().map(|(span, _)| *span), message)
+    })?;
     Ok(Kernel { module, info, listing })
 }
 

@@ -115,7 +115,7 @@ fn meets(goal: u32, action: Action, outcome: Outcome) -> bool {
 }
 
 // Grab what glitters; climb out when done or hemmed in; head for the safe room that has gone longest
-// unvisited or, when done, one nearer the way out; take a risk only where no room is known to be safe.
+// unvisited or, when done, one nearer the way out; where no room is known to be safe, chance a retreat.
 fn rules() -> Advice {
     let here = situation();
     let entrance = percept.signals.xy;
@@ -137,7 +137,8 @@ fn rules() -> Advice {
     if same_cell(here.at, entrance) && (is_done || best_appeal == 0u) {
         return Advice(only(CLIMB), 0u);
     }
-    return Advice(select(0u, heading_for(best, here.facing), best_appeal > 0u), only(FORWARD) | only(TURN_LEFT) | only(TURN_RIGHT));
+    let homeward = heading_for(moves_toward(here.at, entrance), here.facing);
+    return Advice(select(0u, heading_for(best, here.facing), best_appeal > 0u), homeward);
 }
 
 // The action that goes, or begins to turn, toward one of a set of directions.

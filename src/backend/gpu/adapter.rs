@@ -56,7 +56,11 @@ impl Gpu {
 
     pub fn on(adapter: &wgpu::Adapter) -> Result<Self> {
         let (info, limits) = (adapter.get_info(), adapter.limits());
-        let descriptor = wgpu::DeviceDescriptor { required_limits: limits.clone(), ..Default::default() };
+        let descriptor = wgpu::DeviceDescriptor {
+            required_limits: limits.clone(),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|error| Error::Backend(format!("{} could not be opened: {error}", info.name)))?;
         let failure = Arc::<Mutex<Option<String>>>::default();
@@ -72,7 +76,7 @@ impl Gpu {
             binding_bytes: limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) as usize,
             workgroups: limits.max_compute_workgroups_per_dimension.min(65_535),
             // Software Vulkan allows a shader 65,535 turns of all its loops together.
-            slice_outcomes: if info.device_type == DeviceType::Cpu { 1 << 11 } else { 1 << 14 },
+            slice_outcomes: if info.device_type == DeviceType::Cpu { 1 << 13 } else { 1 << 15 },
             scratch_bytes: 128 << 20,
         };
         Ok(Self { info, device, queue, cuts, failure })

@@ -22,6 +22,7 @@ const BATCH_BYTES: usize = 1 << 30;
 const SUBMISSION_INVOCATIONS: usize = 1 << 24;
 const SUBMISSION_DISPATCHES: usize = 2048;
 /// Extra rounds for replicas that are thinking, so that a readback is not needed after each.
+/// A software adapter reads back for nothing, and pays for idle invocations in full.
 const LEAST_STALLED_ROUNDS: u32 = 4;
 
 pub(super) struct GpuBackend {
@@ -205,7 +206,7 @@ impl Backend for GpuBackend {
                     return Err(self.gpu.failed(&format!("it reached tick {tick}, not {}", ticks.end)));
                 }
             }
-            rounds = (ticks.end - slowest).max(LEAST_STALLED_ROUNDS);
+            rounds = (ticks.end - slowest).max(if self.gpu.is_software() { 1 } else { LEAST_STALLED_ROUNDS });
         }
     }
 
