@@ -1,7 +1,10 @@
 //! The command line.
 
+mod compare;
 mod list;
+mod merge;
 mod progress;
+mod reproduce;
 mod run;
 
 use std::io::Write;
@@ -27,6 +30,12 @@ struct Cli {
 enum Command {
     /// Run a scenario; its populations share the world
     Run(run::Options),
+    /// Run each program alone on the same replicas, and say which pays off where
+    Compare(compare::Options),
+    /// Join the shards of a comparison, and report on the whole
+    Merge(merge::Options),
+    /// Run a finished comparison again, and check its digests
+    Reproduce(reproduce::Options),
     /// List the worlds, programs and scenarios, or describe one world
     List(list::Options),
 }
@@ -47,16 +56,23 @@ impl DeviceOptions {
     }
 }
 
+type WriteJson = dyn FnOnce(&mut dyn Write) -> serde_json::Result<()>;
+
 /// What a command has to say, in both forms.
 struct Output {
     text: String,
-    json: serde_json::Value,
+    json: Box<WriteJson>,
     succeeded: bool,
 }
 
 impl Output {
     fn new(text: String, data: &impl serde::Serialize) -> Self {
-        Self { text, json: serde_json::to_value(data).expect("results have string keys"), succeeded: true }
+        Self::streamed(text, serde_json::to_value(data).expect("results have string keys"))
+    }
+
+    /// For data too large to copy.
+    fn streamed(text: String, data: impl serde::Serialize + 'static) -> Self {
+        Self { text, json: Box::new(move |out| serde_json::to_writer_pretty(out, &data)), succeeded: true }
     }
 }
 
@@ -76,13 +92,18 @@ pub fn main() -> ExitCode {
 fn execute(command: Command) -> Result<Output> {
     match command {
         Command::Run(options) => run::execute(&options),
+        Command::Compare(options) => compare::execute(options),
+        Command::Merge(options) => merge::execute(&options),
+        Command::Reproduce(options) => reproduce::execute(&options),
         Command::List(options) => list::execute(&options),
     }
 }
 
 fn print(output: Output, as_json: bool) -> Result<bool> {
-    let text = if as_json { format!("{:#}", output.json) } else { output.text };
-    match writeln!(std::io::stdout(), "{text}") {
+    let mut out = std::io::BufWriter::new(std::io::stdout());
+    let written =
+        if as_json { (output.json)(&mut out).map_err(Into::into) } else { write!(out, "{}", output.text) };
+    match written.and_then(|()| writeln!(out)).and_then(|()| out.flush()) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
             Err(Error::input("standard output", error))
         }

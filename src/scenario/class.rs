@@ -16,6 +16,9 @@ pub struct Class {
 
 impl Class {
     pub const AXES: [&'static str; 5] = ["accessible", "deterministic", "episodic", "static", "discrete"];
+    /// What an environment is called where each axis does not hold.
+    pub const OPPOSITES: [&'static str; 5] =
+        ["inaccessible", "non-deterministic", "non-episodic", "dynamic", "continuous"];
 
     /// The class with these values, in the order of [`Class::AXES`].
     pub fn from_values([accessible, deterministic, episodic, r#static, discrete]: [bool; 5]) -> Self {

@@ -7,7 +7,7 @@ mod environment;
 pub mod limits;
 mod manifest;
 mod map;
-mod names;
+pub(crate) mod names;
 mod overrides;
 mod population;
 mod problems;
@@ -78,6 +78,11 @@ impl Scenario {
     pub fn agents(&self) -> u32 {
         self.populations.iter().map(|population| population.count).sum()
     }
+
+    /// The same scenario with only this one of its populations.
+    pub fn alone(&self, population: usize) -> Self {
+        Self { populations: vec![self.populations[population].clone()], ..self.clone() }
+    }
 }
 
 /// Loads a built-in scenario by name, or a scenario file.
@@ -89,6 +94,11 @@ pub fn load(name_or_path: &str, overrides: &Overrides) -> Result<Scenario> {
         Err(unknown) => return Err(crate::Error::input(name_or_path, unknown)),
     };
     resolve::scenario(&location.source(&location)?, &location, overrides)
+}
+
+/// The text of a file on disk, within the limit for a scenario.
+pub fn read_source(path: &Path) -> Result<Source> {
+    Location::on_disk(path).source(path.display())
 }
 
 /// Reads a scenario held in memory. Files that it names are looked for beside `source.path`.

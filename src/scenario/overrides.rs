@@ -42,6 +42,15 @@ pub struct Overrides {
     /// Take only the first N problems of --scen [default: all]
     #[arg(long, value_name = "N")]
     pub problems: Option<u32>,
+    /// Unless `programs` names some, add the built-in programs that the scenario lacks, and give every
+    /// population the first one's count.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub every_program: bool,
+    /// The caller will run each population alone, so they need not fit in a replica together.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub apart: bool,
 }
 
 /// `KEY=VALUE`, with a dotted key.

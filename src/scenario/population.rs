@@ -51,6 +51,9 @@ pub(super) fn tables(
     if !overrides.programs.is_empty() {
         let count = forced_count.as_ref().or_else(|| tables.first()?.get("count"));
         tables = overrides.programs.iter().map(|text| from_option(text, count)).collect::<Result<_>>()?;
+    } else if overrides.every_program {
+        let count = forced_count.or_else(|| tables.first()?.get("count").cloned());
+        tables = with_every_program(tables, count)?;
     } else if let Some(count) = forced_count {
         tables.iter_mut().for_each(|table| table.insert(&[], count.clone()));
     }
@@ -71,6 +74,21 @@ pub(super) fn tables(
     }
     distinct_labels(&tables)?;
     tables.iter().try_for_each(|table| table.allow(&keys).map(drop))?;
+    Ok(tables)
+}
+
+/// The built-in programs in their order, each as the file has it if it does, then the file's others.
+fn with_every_program(mut own: Vec<Node>, count: Option<Node>) -> Result<Vec<Node>> {
+    let mut tables = Vec::new();
+    for program in builtin::programs() {
+        tables.push(match names::position(&program.name, &distinct_labels(&own)?) {
+            Some(index) => own.remove(index),
+            None => from_option(&program.name, None)?,
+        });
+    }
+    tables.extend(own);
+    let count = count.unwrap_or_else(|| Node::scalar("count", 1, &tables[0].place));
+    tables.iter_mut().for_each(|table| table.insert(&[], count.clone()));
     Ok(tables)
 }
 

@@ -93,7 +93,7 @@ pub fn scenario(source: &Source, location: &Location, overrides: &Overrides) -> 
         Some(problems) => problems.apply(&mut scenario, &options)?,
         None => scenario.world.manifest.legend.check_marks(&scenario.map, &scenario.places.map)?,
     }
-    check_room(&scenario)?;
+    if overrides.apart { check_room(&scenario.alone(largest)) } else { check_room(&scenario) }?;
     Ok(scenario)
 }
 

@@ -39,12 +39,22 @@ impl Moments {
     }
 
     pub fn estimate(&self) -> Estimate {
-        let mean = self.mean();
-        // Beyond this the quantile moves by less than a part in 100,000, and computing it gets slow.
-        let student = StudentsT::new(0.0, 1.0, (self.count - 1.0).min(2e5)).ok();
-        let margin = student.map(|student| student.inverse_cdf(0.975) * self.standard_error());
-        Estimate { mean, ci95: margin.map(|margin| [mean - margin, mean + margin]) }
+        Estimate::around(self.mean(), self.standard_error(), self.count as usize)
     }
+}
+
+impl Estimate {
+    /// Student's interval, for a standard error that comes from this many replicas.
+    pub fn around(mean: f64, standard_error: f64, replicas: usize) -> Self {
+        let margin = student(replicas).map(|student| student.inverse_cdf(0.975) * standard_error);
+        Self { mean, ci95: margin.map(|margin| [mean - margin, mean + margin]) }
+    }
+}
+
+/// `None` for a single replica.
+pub(super) fn student(replicas: usize) -> Option<StudentsT> {
+    // Beyond this the quantile moves by less than a part in 100,000, and computing it gets slow.
+    StudentsT::new(0.0, 1.0, (replicas as f64 - 1.0).min(2e5)).ok()
 }
 
 impl FromIterator<f64> for Moments {
