@@ -49,7 +49,9 @@ pub fn terrain(scenario: &Scenario, layout: &Layout) -> Vec<u32> {
     landmarks.fill(u32::MAX);
     for (word, fact) in landmarks[ENGINE_FACTS..].iter_mut().zip(&scenario.world.manifest.facts) {
         let is_marked = |cell: &u8| fact.marks.as_bytes().contains(cell);
-        if let Some(index) = (!fact.marks.is_empty()).then(|| scenario.map.cells.iter().position(is_marked)).flatten() {
+        if let Some(index) =
+            (!fact.marks.is_empty()).then(|| scenario.map.cells.iter().position(is_marked)).flatten()
+        {
             *word = (index as u32 % scenario.map.width) | (index as u32 / scenario.map.width) << 16;
         }
     }

@@ -66,11 +66,14 @@ pub fn findings(comparison: &Comparison) -> Vec<String> {
         Some(aggregate) => {
             let GoodEnough { agent, best, settled } =
                 alone.map_or(&aggregate.good_enough, |only| &only.good_enough);
+            let reason = match agent == best {
+                true => format!("It is the best, and no simpler program comes within {margin}% of it"),
+                false => format!("It is the simplest program within {margin}% of the best, {best}"),
+            };
             findings.push(format!(
-                "Good enough{}: {agent}, the simplest program within {margin}% of the best ({best}), where \
-                 100% is the gap from the best to the worst{}.",
+                "Good enough{}: {agent}{}. {reason}, where 100% is the gap from the best to the worst.",
                 if alone.is_some() { "" } else { " overall" },
-                if *settled { "" } else { ". The intervals do not settle this" }
+                if *settled { "" } else { " (not settled)" }
             ));
         }
         None if comparison.agents.len() > 1 => findings.push(
@@ -181,7 +184,9 @@ fn aggregate(comparison: &Comparison) -> Section {
     let rows = comparison.aggregate.iter().flat_map(|aggregate| {
         aggregate.results.iter().map(|result| {
             let above = aggregate.pairs.iter().rfind(|pair| pair.b == result.agent);
-            let chosen = comparison.unchanged().filter(|own| own.good_enough.agent == result.agent);
+            let chosen = comparison
+                .unchanged()
+                .filter(|own| own.tells_apart() && own.good_enough.agent == result.agent);
             vec![
                 result.agent.clone(),
                 fixed(result.pooled.mean),
@@ -211,12 +216,12 @@ fn axis_effects(comparison: &Comparison) -> Section {
 
 fn sensitivity(comparison: &Comparison, most: usize) -> Section {
     let note = "A ranking survives unless a settled pair is settled the other way. model.KEY gives the agents \
-                a wrong idea of that setting; = joins neighbours whose order is not settled.";
+                a wrong idea of that setting; ≈ joins neighbours whose order is not settled.";
     let row = |variation: &Robustness| {
         let environment = &comparison.environments[variation.environment];
         let mut ranking = variation.ranking[0].clone();
         for pair in variation.ranking.windows(2) {
-            ranking.extend([if environment.settles(&pair[0], &pair[1]) { " > " } else { " = " }, &pair[1]]);
+            ranking.extend([if environment.settles(&pair[0], &pair[1]) { " > " } else { " ≈ " }, &pair[1]]);
         }
         let overtaken = variation.reversed.iter().map(|[new, old]| format!("{new} passes {old}"));
         let verdict = if variation.survives {

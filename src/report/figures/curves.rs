@@ -13,8 +13,6 @@ use crate::study::compare::{Aggregate, Comparison, Cost, Description, Environmen
 
 const MOST_PANELS: usize = 32;
 const MOST_POINTS: usize = 1000;
-/// A curve with more points has a mark only at its end.
-const MOST_MARKS: usize = 16;
 
 type Curve = Vec<(f64, Estimate)>;
 
@@ -35,9 +33,9 @@ pub fn score_over_time(comparison: &Comparison) -> Figure {
             curve.insert(0, (0.0, Estimate { mean: 0.0, ci95: None }));
         }
         let x = Scale::linear("tick", curves.iter().flat_map(|(_, curve)| curve).map(|point| point.0), 0.02);
-        score_panel(comparison, title(&environment.description), x, curves, false)
+        score_panel(comparison, title(&environment.description), x, curves)
     };
-    let panels: Vec<_> = comparison.unchanged().take(MOST_PANELS).map(panel).collect();
+    let panels = on_one_scale(comparison, comparison.unchanged().take(MOST_PANELS).map(panel).collect());
     let caption = format!("The mean score so far, in a band of its 95% interval over replicas. {CLASS_CODE}");
     Figure::new("score_over_time", "Score over time", &caption, small_multiples(&panels, comparison))
         .showing(panels.len(), comparison.unchanged().count())
@@ -58,7 +56,7 @@ pub fn sweeps(comparison: &Comparison) -> impl Iterator<Item = Figure> {
             groups.entry((case, Vec::from_iter(others))).or_default().push(environment);
         }
         let panel = |group: &Vec<_>| sweep_panel(comparison, key, &group[..group.len().min(MOST_POINTS)]);
-        let panels: Vec<_> = groups.values().take(MOST_PANELS).map(panel).collect();
+        let panels = on_one_scale(comparison, groups.values().take(MOST_PANELS).map(panel).collect());
         let title = format!("Score against {}", names::short_key(key));
         let caption = "Means, in bands of their 95% intervals over replicas.";
         Figure::new(&format!("sweep_{}", number + 1), &title, caption, small_multiples(&panels, comparison))
@@ -84,7 +82,7 @@ fn sweep_panel(comparison: &Comparison, key: &str, group: &[&Environment]) -> Pa
     let has_one_class = group.iter().all(|own| own.description.class == rest.class);
     let title = if has_one_class { title(&rest) } else { names::environment(&rest) };
     let x = Scale::with_ticks(names::short_key(key), places.iter().copied(), 0.06, ticks);
-    score_panel(comparison, title, x, curves, group.len() <= MOST_MARKS)
+    score_panel(comparison, title, x, curves)
 }
 
 /// Where a sweep's values go: numbers by size, or by its logarithm if they span much, and words in order.
@@ -108,11 +106,13 @@ pub fn profiles(comparison: &Comparison, aggregate: &Aggregate) -> Figure {
     let x =
         Scale::linear("normalised score, τ", moving.flatten().map(|at| at.threshold).chain([0.0, 1.0]), 0.04);
     let plots = aggregate.results.iter().map(|result| {
-        let points = result.pooled.profile.iter().map(|at| (at.threshold, at.share)).collect();
-        (Look::of(&result.agent, &comparison.agents), Plot::Curve { points, marks: 0 })
+        let shown =
+            result.pooled.profile.iter().filter(|at| (x.range[0]..=x.range[1]).contains(&at.threshold));
+        let points = shown.map(|at| (at.threshold, at.share)).collect();
+        (Look::of(&result.agent, &comparison.agents), Plot::Curve(points))
     });
     let y = Scale::linear("share of replicas that score at least τ", [0.0, 1.0], 0.03);
-    let panels = [Panel { title: String::new(), x, y, has_rows: false, plots: plots.collect() }];
+    let panels = [Panel { plots: plots.collect(), title: String::new(), x, y, has_rows: false }];
     let caption = "Over all environments, each of which counts the same. A curve above another belongs to the \
                    better program; bands are 95% intervals from a stratified bootstrap.";
     Figure::new("performance_profiles", "Performance profiles", caption, small_multiples(&panels, comparison))
@@ -147,18 +147,21 @@ fn title(description: &Description) -> String {
     format!("{}, {}", names::environment(description), names::class_code(description.class))
 }
 
-fn score_panel(
-    comparison: &Comparison,
-    title: String,
-    x: Scale,
-    curves: Vec<(&String, Curve)>,
-    marks_all: bool,
-) -> Panel {
+fn score_panel(comparison: &Comparison, title: String, x: Scale, curves: Vec<(&String, Curve)>) -> Panel {
     let y = Scale::around("score", curves.iter().flat_map(|(_, curve)| curve).map(|point| point.1));
-    let marks = if marks_all { usize::MAX } else { 1 };
-    let plot =
-        |(agent, points): (&String, _)| (Look::of(agent, &comparison.agents), Plot::Curve { points, marks });
+
+    let plot = |(agent, points): (&String, _)| (Look::of(agent, &comparison.agents), Plot::Curve(points));
     Panel { title, x, y, has_rows: false, plots: curves.into_iter().map(plot).collect() }
+}
+
+/// Panels of one scenario are there to be compared, so they share their axis of scores.
+fn on_one_scale(comparison: &Comparison, mut panels: Vec<Panel>) -> Vec<Panel> {
+    if comparison.environments.chunk_by(|a, b| a.description.scenario == b.description.scenario).count() == 1
+    {
+        let scale = Scale::linear("score", panels.iter().flat_map(|panel| panel.y.range), 0.0);
+        panels.iter_mut().for_each(|panel| panel.y = scale.clone());
+    }
+    panels
 }
 
 fn small_multiples(panels: &[Panel], comparison: &Comparison) -> Canvas {

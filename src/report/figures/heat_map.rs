@@ -25,7 +25,7 @@ pub fn scores(comparison: &Comparison) -> Figure {
     let (left, width) =
         (classes + 5.0 * AXIS_WIDTH + 10.0, Lettering::LABEL.widest(agents, 130.0).max(76.0) + 14.0);
     let bottom = TOP + height * rows.len() as f64;
-    let mut canvas = Canvas::new((left + width * agents.len() as f64 + 14.0).max(620.0), bottom + 42.0);
+    let mut canvas = Canvas::new((left + width * agents.len() as f64 + 14.0).max(620.0), bottom + 50.0);
 
     let axis_x = |axis: usize| classes + AXIS_WIDTH * (axis as f64 + 0.5);
     for (axis, name) in Class::AXES.iter().enumerate() {
@@ -65,11 +65,12 @@ fn dot(canvas: &mut Canvas, at: Point, holds: bool) {
 
 fn cell(canvas: &mut Canvas, environment: &Environment, agent: &str, (x, y): Point, (width, height): Point) {
     let Some(result) = environment.result(agent) else { return };
-    let shade = result.normalised.map_or(GRID, shade);
+    let darkness = result.normalised.map(darkness);
+    let shade = darkness.map_or(GRID, shade);
     tile(canvas, (x, y), (width, height), shade, environment.good_enough.agent == agent);
-    let colour = if result.normalised.is_some_and(|share| share > 0.7) { PAPER } else { INK };
+    let colour = if darkness.is_some_and(|darkness| darkness > 0.68) { PAPER } else { INK };
     let style = Lettering { colour, size: 11.5, ..Lettering::LABEL }.centred();
-    canvas.text(&short(result.outcome.run.score.mean), (x, y - 1.0), style);
+    canvas.text(&short(result.outcome.run.score.mean), (x, y), style);
 }
 
 fn tile(canvas: &mut Canvas, (x, y): Point, (width, height): Point, colour: Colour, is_framed: bool) {
@@ -78,6 +79,11 @@ fn tile(canvas: &mut Canvas, (x, y): Point, (width, height): Point, colour: Colo
         let (across, down) = (width / 2.0 - inset, height / 2.0 - inset);
         canvas.rectangle((x - across, y - down), (x + across, y + down), colour);
     }
+}
+
+/// Scores crowd near the best, so the square root gives that end more of the shades.
+fn darkness(normalised: f64) -> f64 {
+    1.0 - (1.0 - normalised).max(0.0).sqrt()
 }
 
 fn shade(share: f64) -> Colour {
@@ -100,6 +106,13 @@ fn key(canvas: &mut Canvas, y: f64) {
     for step in 0..STEPS {
         let x = 210.0 + 3.0 * f64::from(step);
         canvas.rectangle((x, y - 6.0), (330.0, y + 6.0), shade(f64::from(step) / f64::from(STEPS - 1)));
+    }
+    for normalised in [0.0, 0.5, 0.8, 0.95, 1.0] {
+        canvas.text(
+            &normalised.to_string(),
+            (210.0 + 120.0 * darkness(normalised), y + 15.0),
+            small.centred(),
+        );
     }
     canvas.text("best", (336.0, y), small);
     tile(canvas, (408.0, y), (28.0, 17.0), GRID, true);

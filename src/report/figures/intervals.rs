@@ -19,7 +19,14 @@ pub fn aggregate(comparison: &Comparison, aggregate: &Aggregate) -> Figure {
     let panel = |title: &str, pick: fn(&Pooled) -> Estimate| {
         let rows =
             aggregate.results.iter().map(|own| (own.agent.clone(), vec![(&own.agent, pick(&own.pooled))]));
-        rows_panel(comparison, title.into(), "normalised score", rows.collect(), true)
+        let mut panel = rows_panel(comparison, title.into(), "normalised score", rows.collect(), true);
+        for (row, own) in aggregate.results.iter().enumerate() {
+            panel.plots.push((
+                Look::of(&own.agent, &comparison.agents),
+                Plot::Value(pick(&own.pooled), -(row as f64)),
+            ));
+        }
+        panel
     };
     let panels = [panel("Mean", |own| own.mean), panel("Interquartile mean", |own| own.interquartile_mean)];
     let canvas =

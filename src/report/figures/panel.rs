@@ -1,13 +1,15 @@
 //! One pair of axes, and a grid of them under a legend.
 
 use super::canvas::{Canvas, FAINT, GRID, Lettering, Point};
-use super::scale::{Scale, bounds};
+use super::scale::{Scale, bounds, tick_label};
 use super::series::{self, Look};
 use crate::study::Estimate;
 
 const TITLE_ROOM: f64 = 26.0;
 const FOOT_ROOM: f64 = 44.0;
 const MARK_RADIUS: f64 = 3.8;
+/// A curve with more points has only two marks.
+const MOST_MARKS: usize = 16;
 
 pub struct Panel {
     pub title: String,
@@ -19,12 +21,14 @@ pub struct Panel {
 }
 
 pub enum Plot {
-    /// A line in a band of its intervals, with a mark on each of its last `marks` points.
-    Curve { points: Vec<(f64, Estimate)>, marks: usize },
+    /// A line in a band of its intervals.
+    Curve(Vec<(f64, Estimate)>),
     /// A point with an interval in `x`.
     Across(Estimate, f64),
     /// A point with an interval in `y`.
     Up(f64, Estimate),
+    /// A normalised score in figures, on the side of its point that has more room.
+    Value(Estimate, f64),
 }
 
 /// Lays out panels of this size in rows of `columns`.
@@ -95,32 +99,56 @@ impl Panel {
         canvas.line([(left, bottom), (right, bottom)], FAINT, 0.7);
         // All the intervals first, so that no band lies over a line.
         self.plots.iter().for_each(|(look, plot)| plot.draw_interval(canvas, *look, &at));
-        self.plots.iter().for_each(|(look, plot)| plot.draw_mean(canvas, *look, &at));
+        for (turn, (look, plot)) in self.plots.iter().enumerate() {
+            plot.draw_mean(canvas, *look, [turn, self.plots.len()], &at);
+        }
     }
 }
 
 impl Plot {
     fn draw_interval(&self, canvas: &mut Canvas, look: Look, at: &impl Fn(f64, f64) -> Point) {
         match self {
-            Self::Curve { points, .. } => {
+            Self::Curve(points) => {
                 let edge = |side: usize| points.iter().map(move |&(x, y)| at(x, bounds(y)[side]));
                 canvas.area(edge(0).chain(edge(1).rev()).collect::<Vec<_>>(), look.colour, 0.2);
             }
             Self::Across(x, y) => canvas.line(bounds(*x).map(|x| at(x, *y)), look.colour, 1.7),
             Self::Up(x, y) => canvas.line(bounds(*y).map(|y| at(*x, y)), look.colour, 1.7),
+            Self::Value(..) => {}
         }
     }
 
-    fn draw_mean(&self, canvas: &mut Canvas, look: Look, at: &impl Fn(f64, f64) -> Point) {
+    fn draw_mean(
+        &self,
+        canvas: &mut Canvas,
+        look: Look,
+        [turn, turns]: [usize; 2],
+        at: &impl Fn(f64, f64) -> Point,
+    ) {
         match self {
-            Self::Curve { points, marks } => {
+            Self::Curve(points) => {
                 let means: Vec<_> = points.iter().map(|(x, y)| at(*x, y.mean)).collect();
                 canvas.line(means.clone(), look.colour, 1.7);
-                let marked = means.iter().rev().take(*marks);
+                // Curves take turns to have marks, so that one hidden under another still shows.
+                let (skipped, stride) = if means.len() > MOST_MARKS {
+                    (means.len() * turn / (2 * turns), means.len() / 2)
+                } else {
+                    (0, 1)
+                };
+                let marked = means.iter().skip(usize::from(stride > 1)).rev().skip(skipped).step_by(stride);
                 marked.for_each(|&point| look.mark(canvas, point, 0.85 * MARK_RADIUS));
             }
             Self::Across(x, y) => look.mark(canvas, at(x.mean, *y), MARK_RADIUS),
             Self::Up(x, y) => look.mark(canvas, at(*x, y.mean), 1.4 * MARK_RADIUS),
+            Self::Value(x, y) => {
+                let [low, high] = bounds(*x).map(|x| at(x, *y));
+                let text = tick_label((x.mean * 100.0).round() / 100.0);
+                if x.mean > 0.5 {
+                    canvas.text(&text, (low.0 - 9.0, low.1), Lettering::SMALL.right());
+                } else {
+                    canvas.text(&text, (high.0 + 9.0, high.1), Lettering::SMALL);
+                }
+            }
         }
     }
 }

@@ -19,6 +19,8 @@ const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
 const SVG_SCALE: f64 = 10.0;
 /// 288 dots an inch.
 const PNG_SCALE: f64 = 3.0;
+/// A large figure gets fewer dots, so that drawing it takes no more memory than a small one.
+const PNG_PIXELS: f64 = 4e6;
 /// Plotters divides a font's size by this for SVG.
 const SVG_FONT_FACTOR: f64 = 1.24;
 /// From the middle of a lower-case letter to its foot, in ems.
@@ -47,7 +49,9 @@ impl Figure {
 
     pub fn write_png(&self, file: impl Write) -> io::Result<()> {
         let encoder = PngEncoder::new_with_quality(file, CompressionType::Level(3), FilterType::Up);
-        self.image(PNG_SCALE).write_with_encoder(encoder).map_err(io::Error::other)
+        let (width, height) = self.canvas.size;
+        let scale = (PNG_PIXELS / (width * height)).sqrt().clamp(1.5, PNG_SCALE);
+        self.image(scale).write_with_encoder(encoder).map_err(io::Error::other)
     }
 
     fn size(&self, scale: f64) -> (u32, u32) {

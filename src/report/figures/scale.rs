@@ -9,7 +9,7 @@ use crate::study::Estimate;
 #[derive(Debug, Clone)]
 pub struct Scale {
     pub label: String,
-    range: [f64; 2],
+    pub range: [f64; 2],
     pub ticks: Vec<(f64, String)>,
 }
 

@@ -45,7 +45,7 @@ impl Pool {
     }
 
     pub fn add(&mut self, finished: &Finished, environment: &Environment) {
-        if self.agents.is_empty() || environment.results[0].normalised.is_none() {
+        if self.agents.is_empty() || !environment.tells_apart() {
             return;
         }
         let (worst, gap) = span(&finished.programs().map(|(own, _)| own.run.score.mean).collect::<Vec<_>>());

@@ -30,8 +30,9 @@ struct Sums {
     are_paired: bool,
     /// For each axis, the environments with the switch off and on.
     sides: [[usize; 2]; 5],
-    /// By axis, program and replica. Replica k shares its seed across classes, so it is still the unit.
-    contrasts: [Vec<Vec<f64>>; 5],
+    /// Total scores by axis, program, replica and side. Replica k has one seed in every class, so it is
+    /// still the unit.
+    contrasts: [Vec<Vec<[f64; 2]>>; 5],
 }
 
 impl Contrasts {
@@ -47,16 +48,15 @@ impl Contrasts {
             replicas,
             are_paired: true,
             sides: Default::default(),
-            contrasts: std::array::from_fn(|_| finished.programs().map(|_| vec![0.0; replicas]).collect()),
+            contrasts: std::array::from_fn(|_| {
+                finished.programs().map(|_| vec![[0.0; 2]; replicas]).collect()
+            }),
         });
         sums.are_paired &= sums.replicas == replicas;
         for (axis, is_on) in description.switches.values().into_iter().enumerate() {
             sums.sides[axis][usize::from(is_on)] += 1;
             for (totals, (_, scores)) in sums.contrasts[axis].iter_mut().zip(finished.programs()) {
-                totals
-                    .iter_mut()
-                    .zip(scores)
-                    .for_each(|(total, &score)| *total += if is_on { -score } else { score });
+                totals.iter_mut().zip(scores).for_each(|(total, &score)| total[usize::from(is_on)] += score);
             }
         }
     }
@@ -75,8 +75,10 @@ impl Sums {
                 scenario: self.scenario.clone(),
                 axis: Class::AXES[axis].into(),
                 agent: agent.clone(),
-                change: Moments::from_iter(totals.iter().map(|sum| sum / self.sides[axis][0] as f64))
-                    .estimate(),
+                change: Moments::from_iter(
+                    totals.iter().map(|[off, on]| (off - on) / self.sides[axis][0] as f64),
+                )
+                .estimate(),
             })
         });
         effects.collect()

@@ -30,6 +30,7 @@ pub(super) struct Identity {
     format: u64,
     pub version: String,
     pub fingerprint: String,
+    #[serde(rename = "environment_count")]
     pub environments: u64,
     /// The labels that every environment has.
     agents: Vec<String>,

@@ -17,8 +17,7 @@ const MANIFEST: &str = "manifest.json";
 struct Manifest<E> {
     #[serde(flatten)]
     identity: Identity,
-    #[serde(rename = "digests")]
-    entries: E,
+    environments: E,
 }
 
 /// The part of an environment's entry that is checked.
@@ -88,7 +87,7 @@ fn fingerprints(finished: &Finished) -> Vec<Fingerprint> {
 }
 
 pub fn write_manifest(folder: &Folder) -> Result<()> {
-    let manifest = Manifest { identity: folder.identity.clone(), entries: Entries(folder) };
+    let manifest = Manifest { identity: folder.identity.clone(), environments: Entries(folder) };
     folder.write(MANIFEST, |file| Ok(serde_json::to_writer_pretty(file, &manifest)?))
 }
 
@@ -105,7 +104,7 @@ pub fn reproduce(
     let plan = Plan::new(Study::load(&folder.path().join(STUDY))?)?;
     let another =
         || refuse("its study now has other environments or programs than its manifest; restore its files");
-    if plan.environments() != manifest.entries.len() as u64 {
+    if plan.environments() != manifest.environments.len() as u64 {
         return Err(another());
     }
     let Identity { version, fingerprint, .. } = &manifest.identity;
@@ -115,7 +114,8 @@ pub fn reproduce(
     ];
     let (mut checked, mut mismatches) = (0, Vec::new());
     execute::each(&plan, Shard::WHOLE, &choose(&plan.first_run()?)?, None, observer, |finished| {
-        let (recorded, found) = (&manifest.entries[finished.index as usize].results, fingerprints(&finished));
+        let (recorded, found) =
+            (&manifest.environments[finished.index as usize].results, fingerprints(&finished));
         if recorded.len() != found.len() {
             return Err(another());
         }

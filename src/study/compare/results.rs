@@ -93,6 +93,11 @@ impl Environment {
         self.results.iter().find(|result| result.outcome.run.agent == agent)
     }
 
+    /// Whether the gap from the worst program to the best is more than noise.
+    pub fn tells_apart(&self) -> bool {
+        self.results.iter().all(|result| result.normalised.is_some())
+    }
+
     /// Whether one of these is shown to be better than the other.
     pub fn settles(&self, a: &str, b: &str) -> bool {
         let is_theirs = |pair: &&Pair| [[a, b], [b, a]].contains(&[&pair.a, &pair.b]);
