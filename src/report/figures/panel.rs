@@ -1,7 +1,7 @@
 //! One pair of axes, and a grid of them under a legend.
 
 use super::canvas::{Canvas, FAINT, GRID, Lettering, Point};
-use super::scale::{Scale, bounds, tick_label};
+use super::scale::{Scale, bounds};
 use super::series::{self, Look};
 use crate::study::Estimate;
 
@@ -142,7 +142,7 @@ impl Plot {
             Self::Up(x, y) => look.mark(canvas, at(*x, y.mean), 1.4 * MARK_RADIUS),
             Self::Value(x, y) => {
                 let [low, high] = bounds(*x).map(|x| at(x, *y));
-                let text = tick_label((x.mean * 100.0).round() / 100.0);
+                let text = format!("{:.2}", (x.mean * 100.0).round() / 100.0 + 0.0).replace('-', "−");
                 if x.mean > 0.5 {
                     canvas.text(&text, (low.0 - 9.0, low.1), Lettering::SMALL.right());
                 } else {

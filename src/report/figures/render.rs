@@ -19,7 +19,7 @@ const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
 const SVG_SCALE: f64 = 10.0;
 /// 288 dots an inch.
 const PNG_SCALE: f64 = 3.0;
-/// A large figure gets fewer dots, so that drawing it takes no more memory than a small one.
+/// A large figure gets fewer dots, to save memory.
 const PNG_PIXELS: f64 = 4e6;
 /// Plotters divides a font's size by this for SVG.
 const SVG_FONT_FACTOR: f64 = 1.24;
@@ -50,7 +50,7 @@ impl Figure {
     pub fn write_png(&self, file: impl Write) -> io::Result<()> {
         let encoder = PngEncoder::new_with_quality(file, CompressionType::Level(3), FilterType::Up);
         let (width, height) = self.canvas.size;
-        let scale = (PNG_PIXELS / (width * height)).sqrt().clamp(1.5, PNG_SCALE);
+        let scale = (PNG_PIXELS / (width * height)).sqrt().clamp(2.0, PNG_SCALE);
         self.image(scale).write_with_encoder(encoder).map_err(io::Error::other)
     }
 

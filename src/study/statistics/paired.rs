@@ -29,7 +29,7 @@ pub fn paired(a: &[f64], b: &[f64]) -> Paired {
     let one_size = differences().all(|d| d.abs() <= rounding || d.abs() >= largest - rounding);
     let t = moments.mean() / moments.standard_error();
     let p = match student(a.len()) {
-        Some(student) if !one_size => 2.0 * student.sf(t.abs()),
+        Some(student) if !one_size && t.is_finite() => 2.0 * student.sf(t.abs()),
         // Only the signs carry evidence, and Student's test would take three equal values for proof.
         _ => sign_test([1.0, -1.0].map(|sign| differences().filter(|d| sign * d > rounding).count() as u64)),
     };
