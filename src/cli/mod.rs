@@ -1,6 +1,9 @@
 //! The command line.
 
+mod bench;
+mod classify;
 mod compare;
+mod doctor;
 mod list;
 mod merge;
 mod progress;
@@ -36,8 +39,14 @@ enum Command {
     Merge(merge::Options),
     /// Run a finished comparison again, and check its digests
     Reproduce(reproduce::Options),
+    /// Measure where an environment stands on the five axes
+    Classify(classify::Options),
     /// List the worlds, programs and scenarios, or describe one world
     List(list::Options),
+    /// Measure speed and memory, with each program alone
+    Bench(bench::Options),
+    /// Show the adapters and their limits, and test each against the CPU
+    Doctor,
 }
 
 #[derive(Args)]
@@ -95,7 +104,10 @@ fn execute(command: Command) -> Result<Output> {
         Command::Compare(options) => compare::execute(options),
         Command::Merge(options) => merge::execute(&options),
         Command::Reproduce(options) => reproduce::execute(&options),
+        Command::Classify(options) => classify::execute(&options),
         Command::List(options) => list::execute(&options),
+        Command::Bench(options) => bench::execute(&options),
+        Command::Doctor => doctor::execute(),
     }
 }
 

@@ -100,10 +100,10 @@ impl Shared<'_> {
         let (count, is_small) = (scenarios.len(), scenarios.iter().all(is_small));
         // Before any run is stored, so that a resumed study notices a file that has changed since.
         let unchanged = self.folder.map_or(Ok(None), |folder| stored_if_unchanged(folder, &planned));
-        let is_refused = unchanged.is_err();
+        let (is_refused, probed) = (unchanged.is_err(), scenarios[0].clone());
         let environment = self.queue(jobs, is_small, move |device| {
             unchanged?.map(Ok).unwrap_or_else(|| {
-                let record = EnvironmentRecord::measure(&planned, count, device)?;
+                let record = EnvironmentRecord::measure(&planned, &probed, count, device)?;
                 self.folder.map_or(Ok(()), |folder| folder.store_environment(index, &record)).map(|()| record)
             })
         });

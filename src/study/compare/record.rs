@@ -96,11 +96,12 @@ impl Description {
 }
 
 impl EnvironmentRecord {
-    pub fn measure(planned: &Planned, runs: usize, _device: &Device) -> Result<Self> {
+    /// `probed` is one of the environment's runs: all its populations together may not fit.
+    pub fn measure(planned: &Planned, probed: &Scenario, runs: usize, device: &Device) -> Result<Self> {
         let scenario = &planned.scenario;
         let description = Description {
             scenario: scenario.name.clone(),
-            class: scenario.class,
+            class: study::classify(probed, device)?.class(),
             switches: scenario.class,
             varied: planned.point.clone(),
             variation: planned.variation.clone(),

@@ -18,7 +18,8 @@ fn killing_sharding_and_threads_change_no_file() {
     let expected = contents(&workshop.path("whole"));
     assert!(expected.contains_key(Path::new("report.html")));
 
-    let mut child = command(&workshop, &format!("{study} --out killed")).stdout(Stdio::null()).spawn().unwrap();
+    let mut child =
+        command(&workshop, &format!("{study} --out killed")).stdout(Stdio::null()).spawn().unwrap();
     let first = workshop.path("killed/runs/000001/0.json");
     while !first.exists() && child.try_wait().unwrap().is_none() {
         std::thread::sleep(std::time::Duration::from_millis(2));
@@ -54,7 +55,8 @@ fn a_folder_with_something_else_in_it_is_left_alone() {
     for map in ["a.txt", "b.txt"] {
         workshop.write(map, "...\n");
     }
-    let study = format!("compare vacuum {QUICK} --agents 1 --ticks 5 --replicas 2 --vary map.file=a.txt,b.txt");
+    let study =
+        format!("compare vacuum {QUICK} --agents 1 --ticks 5 --replicas 2 --vary map.file=a.txt,b.txt");
     succeed(&workshop, &format!("{study} --out one"));
     succeed(&workshop, &format!("{study} --seed 2 --shard 1/2 --out two"));
     succeed(&workshop, "run vacuum-two-squares --out three");
@@ -85,7 +87,12 @@ fn reproduce_notices_another_digest_and_a_changed_program() {
         let output = command(&workshop, "reproduce out --json").output().unwrap();
         assert_eq!(output.status.code(), Some(1));
         let found: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-        found["mismatches"].as_array().unwrap().iter().map(|own| own["found"]["agent"].clone()).collect::<Vec<_>>()
+        found["mismatches"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|own| own["found"]["agent"].clone())
+            .collect::<Vec<_>>()
     };
     workshop.write("mine.wgsl", "fn decide() -> Action { return SUCK; }");
     assert_eq!(mismatches(), ["mine"]);
@@ -106,7 +113,8 @@ fn an_unwritable_folder_is_refused() {
 #[test]
 fn a_failed_write_leaves_finished_results_whole_and_the_study_resumes() {
     let workshop = Workshop::new();
-    let study = format!("compare vacuum-two-squares {QUICK} --ticks 5 --set starts=random --vary replicas=4,4000");
+    let study =
+        format!("compare vacuum-two-squares {QUICK} --ticks 5 --set starts=random --vary replicas=4,4000");
     let limited = format!("trap '' XFSZ; ulimit -f 16; exec \"$0\" {study} --threads 1 --out out");
     let mut shell = Command::new("sh");
     shell.current_dir(workshop.path("")).args(["-c", &limited, env!("CARGO_BIN_EXE_percepta")]);

@@ -27,7 +27,8 @@ fn a_scenario_keeps_its_own_populations_and_their_settings() {
          [[population]]\nagent = 'idle.wgsl'\ncount = 2\n[[population]]\nagent = 'model-based'\nmemory = 8\n",
     );
     succeed(&workshop, &format!("compare {file} --out out"));
-    let manifest: serde_json::Value = serde_json::from_slice(&std::fs::read(workshop.path("out/manifest.json")).unwrap()).unwrap();
+    let manifest: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(workshop.path("out/manifest.json")).unwrap()).unwrap();
     let populations = manifest["environments"][0]["scenario"]["populations"].as_array().unwrap();
     let labels = ["random", "reflex", "model-based", "goal-based", "utility-based", "idle"];
     assert!(populations.iter().map(|own| &own["label"]).eq(&labels));
@@ -66,7 +67,8 @@ fn a_saved_study_gives_the_same_results_from_another_directory() {
     workshop.write("room.txt", "....\n....\n");
     workshop.write("idle.wgsl", "fn decide() -> Action { return WAIT; }");
     workshop.write("mine.toml", "world = 'vacuum'\nticks = 9\nreplicas = 3\n");
-    let study = "compare mine.toml --agent a=idle.wgsl:memory=8 --agent random --map room.txt --vary seed=1,2";
+    let study =
+        "compare mine.toml --agent a=idle.wgsl:memory=8 --agent random --map room.txt --vary seed=1,2";
     succeed(&workshop, &format!("{study} --out direct"));
     succeed(&workshop, &format!("{study} --save-study saved.toml"));
     for arguments in ["compare --study ../saved.toml --out ../direct", "reproduce ../direct"] {
@@ -104,6 +106,6 @@ fn mistakes_are_refused_before_anything_runs() {
 
 #[test]
 fn scores_too_large_for_statistics_are_refused() {
-let arguments = format!("compare vacuum-two-squares {QUICK} --set measure.moves=1e308");
-refuse(&Workshop::new(), &arguments, "smaller weights");
+    let arguments = format!("compare vacuum-two-squares {QUICK} --set measure.moves=1e308");
+    refuse(&Workshop::new(), &arguments, "smaller weights");
 }

@@ -17,13 +17,25 @@ fn the_json_has_five_programs_that_score_as_they_do_alone_and_all_pairs() {
         environment["class"],
         json!({ "accessible": false, "deterministic": true, "episodic": false, "static": false, "discrete": true })
     );
-    let (results, pairs) = (environment["results"].as_array().unwrap(), environment["pairs"].as_array().unwrap());
-    assert!(results.iter().map(|own| &own["agent"]).eq(&["random", "reflex", "model-based", "goal-based", "utility-based"]));
+    let (results, pairs) =
+        (environment["results"].as_array().unwrap(), environment["pairs"].as_array().unwrap());
+    assert!(results.iter().map(|own| &own["agent"]).eq(&[
+        "random",
+        "reflex",
+        "model-based",
+        "goal-based",
+        "utility-based"
+    ]));
     let alone = json(format!("run {SMALL} --agent goal-based --json"));
     assert_eq!(results[3]["digest"], alone["digest"]);
-    alone["results"][0].as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(&results[3][key], value));
+    alone["results"][0]
+        .as_object()
+        .unwrap()
+        .iter()
+        .for_each(|(key, value)| assert_eq!(&results[3][key], value));
 
-    let mean = |label: &Value| results.iter().find(|own| own["agent"] == *label).unwrap()["score"]["mean"].as_f64();
+    let mean =
+        |label: &Value| results.iter().find(|own| own["agent"] == *label).unwrap()["score"]["mean"].as_f64();
     assert_eq!(pairs.len(), 10);
     for pair in pairs {
         let expected = mean(&pair["a"]).unwrap() - mean(&pair["b"]).unwrap();
@@ -37,7 +49,10 @@ fn a_program_against_itself_differs_by_exactly_zero() {
     let comparison = compared(&format!("{SMALL} --agent one=reflex --agent two=reflex"));
     let environment = &comparison.environments[0];
     let pair = &environment.pairs[0];
-    assert_eq!((pair.test.difference.mean, pair.test.difference.ci95, &pair.better), (0.0, Some([0.0; 2]), &None));
+    assert_eq!(
+        (pair.test.difference.mean, pair.test.difference.ci95, &pair.better),
+        (0.0, Some([0.0; 2]), &None)
+    );
     assert!(comparison.aggregate.is_none() && !environment.good_enough.settled);
 }
 
@@ -53,7 +68,8 @@ fn a_program_against_itself_on_independent_replicas_is_seldom_called_different()
     let options = Overrides { programs: vec!["reflex".into()], agents: Some(2), set, ..Default::default() };
     let mut scores = Scores(Vec::new());
     study::run(&scenario::load("vacuum", &options).unwrap(), &cpu(), &mut scores).unwrap();
-    let different = scores.0.chunks(60).filter(|both| statistics::paired(&both[..30], &both[30..]).p < 0.05).count();
+    let different =
+        scores.0.chunks(60).filter(|both| statistics::paired(&both[..30], &both[30..]).p < 0.05).count();
     assert!((30..=70).contains(&different), "{different} of 1000");
 }
 
@@ -70,7 +86,8 @@ fn few_replicas_settle_nothing_and_one_has_no_interval() {
 #[test]
 fn mixed_programs_share_one_run() {
     let (workshop, comparison) = (Workshop::new(), compared(&format!("{SMALL} {QUICK} --mixed")));
-    let together: study::Run = serde_json::from_str(&succeed(&workshop, &format!("run {SMALL} {QUICK} --json"))).unwrap();
+    let together: study::Run =
+        serde_json::from_str(&succeed(&workshop, &format!("run {SMALL} {QUICK} --json"))).unwrap();
     assert!(comparison.environments[0].results.iter().map(|own| &own.outcome.run).eq(&together.results));
     assert!(comparison.mixed && percepta::report::comparison_text(&comparison).contains("mixed"));
 }
@@ -108,7 +125,8 @@ fn the_cube_measures_its_classes_and_averages_each_axis_over_the_others() {
     let pairs: Vec<_> = comparison.environments.iter().flat_map(|own| &own.pairs).collect();
     let least = pairs.iter().min_by(|a, b| a.test.p.total_cmp(&b.test.p)).unwrap();
     assert_eq!(least.p_holm, 8.0 * least.test.p);
-    let means: Vec<_> = comparison.aggregate.unwrap().results.iter().map(|own| own.pooled.mean.mean).collect();
+    let means: Vec<_> =
+        comparison.aggregate.unwrap().results.iter().map(|own| own.pooled.mean.mean).collect();
     assert!(means[0].abs() < 1e-9 && (means[1] - 1.0).abs() < 1e-9, "{means:?}");
 }
 
