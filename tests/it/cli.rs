@@ -9,7 +9,7 @@ use crate::common::runs::{builtin, cpu, run, vacuum};
 use crate::common::workshop::Workshop;
 
 /// Runs in the workshop's folder, far from the source tree.
-fn command(workshop: &Workshop, arguments: &str) -> Command {
+pub fn command(workshop: &Workshop, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_percepta"));
     command.current_dir(workshop.path("")).args(arguments.split_whitespace());
     command
@@ -28,7 +28,7 @@ fn text(output: Output) -> String {
 }
 
 #[track_caller]
-fn text_of(workshop: &Workshop, arguments: &str) -> String {
+pub fn text_of(workshop: &Workshop, arguments: &str) -> String {
     text(command(workshop, arguments).output().unwrap())
 }
 

@@ -16,7 +16,7 @@ fn csv_rows(path: PathBuf) -> Vec<BTreeMap<String, String>> {
 fn csv_and_parquet_agree_and_replicas_add_up_to_the_results() {
     let workshop = Workshop::new();
     let study = format!("vacuum-two-squares {QUICK} --ticks 5 --set starts=random --replicas 2500");
-    succeed(&workshop, &format!("compare {study} --vary measure.moves=-1,0 --out out"));
+    text_of(&workshop, &format!("compare {study} --vary measure.moves=-1,0 --out out"));
     let table = |name: &str| csv_rows(workshop.path(&format!("out/{name}.csv")));
     for name in ["environments", "results", "metrics", "pairs", "score_over_time", "aggregates", "replicas"] {
         let file =
@@ -80,7 +80,7 @@ fn names_stay_text() {
         "world = 'vacuum'\nticks = 20\nmap.size = [9, 9]\nreplicas = 9\n[[population]]\nagent = 'reflex'\nlabel = '{LABEL}'\n"
     );
     workshop.write("@a&b.toml", scenario);
-    succeed(&workshop, "compare @a&b.toml --out out");
+    text_of(&workshop, "compare @a&b.toml --out out");
     let files = contents(&workshop.path("out"));
     let ending = |ending: &'static str| {
         files.keys().filter(move |path| path.extension().is_some_and(|own| own == ending))

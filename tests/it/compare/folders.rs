@@ -14,7 +14,7 @@ fn sweep() -> String {
 #[test]
 fn killing_sharding_and_threads_change_no_file() {
     let (workshop, study) = (Workshop::new(), format!("compare {}", sweep()));
-    succeed(&workshop, &format!("{study} --out whole --threads 1"));
+    text_of(&workshop, &format!("{study} --out whole --threads 1"));
     let expected = contents(&workshop.path("whole"));
     assert!(expected.contains_key(Path::new("report.html")));
 
@@ -28,15 +28,15 @@ fn killing_sharding_and_threads_change_no_file() {
     let written = || first.metadata().unwrap().modified().unwrap();
     let before = written();
     workshop.write("killed/.writing/half", "{");
-    succeed(&workshop, &format!("{study} --out killed --threads 3"));
+    text_of(&workshop, &format!("{study} --out killed --threads 3"));
     assert_eq!((contents(&workshop.path("killed")), written()), (expected.clone(), before));
 
     for (shard, out) in [("1/3", "a"), ("2/3", "b"), ("3/3", "a")] {
-        succeed(&workshop, &format!("{study} --shard {shard} --out {out}"));
+        text_of(&workshop, &format!("{study} --shard {shard} --out {out}"));
     }
     refuse(&workshop, "merge a", "environment 2 of 5 is not finished");
     refuse(&workshop, "reproduce a", "not finished");
-    succeed(&workshop, "merge b a --out merged");
+    text_of(&workshop, "merge b a --out merged");
     assert_eq!(contents(&workshop.path("merged")), expected);
 }
 
@@ -44,7 +44,7 @@ fn killing_sharding_and_threads_change_no_file() {
 fn an_opened_folder_gives_the_comparison_that_filled_it() {
     let (workshop, plan) = (Workshop::new(), plan(&sweep()).unwrap());
     let folder = Folder::create(&workshop.path("out"), &plan, false).unwrap();
-    let comparison = compare(&plan, &cpu(), Some(&folder), &mut ()).unwrap();
+    let comparison = compare(&plan, &cpu(2), Some(&folder), &mut ()).unwrap();
     assert_eq!(open(&Folder::open(folder.path()).unwrap()).unwrap(), comparison);
     refuse(&workshop, &format!("compare {} --out out", sweep()), "another comparison is writing");
 }
@@ -57,9 +57,9 @@ fn a_folder_with_something_else_in_it_is_left_alone() {
     }
     let study =
         format!("compare vacuum {QUICK} --agents 1 --ticks 5 --replicas 2 --vary map.file=a.txt,b.txt");
-    succeed(&workshop, &format!("{study} --out one"));
-    succeed(&workshop, &format!("{study} --seed 2 --shard 1/2 --out two"));
-    succeed(&workshop, "run vacuum-two-squares --out three");
+    text_of(&workshop, &format!("{study} --out one"));
+    text_of(&workshop, &format!("{study} --seed 2 --shard 1/2 --out two"));
+    text_of(&workshop, "run vacuum-two-squares --out three");
     let all = || ["one", "two", "three"].map(|name| contents(&workshop.path(name)));
     let before = all();
     refuse(&workshop, &format!("{study} --seed 2 --out one"), "different study");
@@ -81,8 +81,8 @@ fn a_folder_with_something_else_in_it_is_left_alone() {
 fn reproduce_notices_another_digest_and_a_changed_program() {
     let workshop = Workshop::new();
     workshop.write("mine.wgsl", "fn decide() -> Action { return WAIT; }");
-    succeed(&workshop, &format!("compare {SMALL} --agent random --agent mine.wgsl --out out"));
-    assert!(succeed(&workshop, "reproduce out --threads 1").contains("all 2 digests"));
+    text_of(&workshop, &format!("compare {SMALL} --agent random --agent mine.wgsl --out out"));
+    assert!(text_of(&workshop, "reproduce out --threads 1").contains("all 2 digests"));
     let mismatches = || {
         let output = command(&workshop, "reproduce out --json").output().unwrap();
         assert_eq!(output.status.code(), Some(1));
@@ -122,7 +122,7 @@ fn a_failed_write_leaves_finished_results_whole_and_the_study_resumes() {
 
     let folder = Folder::open(&workshop.path("out")).unwrap();
     assert!(folder.environments().map(|finished| finished.is_ok()).eq([true, false]));
-    succeed(&workshop, &format!("{study} --out out"));
-    succeed(&workshop, &format!("{study} --out fresh"));
+    text_of(&workshop, &format!("{study} --out out"));
+    text_of(&workshop, &format!("{study} --out fresh"));
     assert_eq!(contents(&workshop.path("out")), contents(&workshop.path("fresh")));
 }

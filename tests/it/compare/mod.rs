@@ -10,9 +10,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use clap::Parser;
-use percepta::backend::Device;
 use percepta::study::compare::{Comparison, Plan, Study, compare};
 
+use crate::cli::{command, text_of};
+use crate::common::runs::cpu;
 use crate::common::workshop::Workshop;
 
 /// A vacuum world that runs in no time.
@@ -30,26 +31,8 @@ fn plan(arguments: &str) -> percepta::Result<Plan> {
     Plan::new(Arguments::parse_from(["compare"].into_iter().chain(arguments.split_whitespace())).study)
 }
 
-fn cpu() -> Device {
-    Device::cpu(Some(2)).unwrap()
-}
-
 fn compared(arguments: &str) -> Comparison {
-    compare(&plan(arguments).unwrap(), &cpu(), None, &mut ()).unwrap()
-}
-
-fn command(workshop: &Workshop, arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_percepta"));
-    command.current_dir(workshop.path("")).args(arguments.split_whitespace());
-    command
-}
-
-/// Standard output, once the status is checked.
-#[track_caller]
-fn succeed(workshop: &Workshop, arguments: &str) -> String {
-    let output = command(workshop, arguments).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
+    compare(&plan(arguments).unwrap(), &cpu(2), None, &mut ()).unwrap()
 }
 
 #[track_caller]

@@ -26,7 +26,7 @@ fn a_scenario_keeps_its_own_populations_and_their_settings() {
         "world = 'vacuum'\nticks = 5\nreplicas = 2\nmap.text = '..'\n\
          [[population]]\nagent = 'idle.wgsl'\ncount = 2\n[[population]]\nagent = 'model-based'\nmemory = 8\n",
     );
-    succeed(&workshop, &format!("compare {file} --out out"));
+    text_of(&workshop, &format!("compare {file} --out out"));
     let manifest: serde_json::Value =
         serde_json::from_slice(&std::fs::read(workshop.path("out/manifest.json")).unwrap()).unwrap();
     let populations = manifest["environments"][0]["scenario"]["populations"].as_array().unwrap();
@@ -58,7 +58,7 @@ fn a_sweep_of_millions_starts_and_can_be_cancelled() {
     let sweep = ["seed", "ticks", "measure.moves"].map(|key| format!("--vary {key}={values}")).join(" ");
     let plan = plan(&format!("vacuum-two-squares {QUICK} {sweep}")).unwrap();
     assert_eq!(plan.environments(), 8_000_000);
-    assert_eq!(compare(&plan, &cpu(), None, &mut Impatient).unwrap_err().to_string(), "cancelled");
+    assert_eq!(compare(&plan, &cpu(2), None, &mut Impatient).unwrap_err().to_string(), "cancelled");
 }
 
 #[test]
@@ -69,8 +69,8 @@ fn a_saved_study_gives_the_same_results_from_another_directory() {
     workshop.write("mine.toml", "world = 'vacuum'\nticks = 9\nreplicas = 3\n");
     let study =
         "compare mine.toml --agent a=idle.wgsl:memory=8 --agent random --map room.txt --vary seed=1,2";
-    succeed(&workshop, &format!("{study} --out direct"));
-    succeed(&workshop, &format!("{study} --save-study saved.toml"));
+    text_of(&workshop, &format!("{study} --out direct"));
+    text_of(&workshop, &format!("{study} --save-study saved.toml"));
     for arguments in ["compare --study ../saved.toml --out ../direct", "reproduce ../direct"] {
         let output = command(&workshop, arguments).current_dir(workshop.path("pond")).output().unwrap();
         assert!(output.status.success(), "{output:?}");

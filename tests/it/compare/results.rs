@@ -9,7 +9,7 @@ use super::*;
 #[test]
 fn the_json_has_five_programs_that_score_as_they_do_alone_and_all_pairs() {
     let workshop = Workshop::new();
-    let json = |arguments: String| serde_json::from_str::<Value>(&succeed(&workshop, &arguments)).unwrap();
+    let json = |arguments: String| serde_json::from_str::<Value>(&text_of(&workshop, &arguments)).unwrap();
     let found = json(format!("compare {SMALL} --json"));
     let environment = &found["environments"][0];
     assert_eq!(environment["scenario"], "vacuum");
@@ -67,7 +67,7 @@ fn a_program_against_itself_on_independent_replicas_is_seldom_called_different()
     let set = ["map.size=12x12", "ticks=40", "replicas=60000"].map(String::from).into();
     let options = Overrides { programs: vec!["reflex".into()], agents: Some(2), set, ..Default::default() };
     let mut scores = Scores(Vec::new());
-    study::run(&scenario::load("vacuum", &options).unwrap(), &cpu(), &mut scores).unwrap();
+    study::run(&scenario::load("vacuum", &options).unwrap(), &cpu(2), &mut scores).unwrap();
     let different =
         scores.0.chunks(60).filter(|both| statistics::paired(&both[..30], &both[30..]).p < 0.05).count();
     assert!((30..=70).contains(&different), "{different} of 1000");
@@ -87,7 +87,7 @@ fn few_replicas_settle_nothing_and_one_has_no_interval() {
 fn mixed_programs_share_one_run() {
     let (workshop, comparison) = (Workshop::new(), compared(&format!("{SMALL} {QUICK} --mixed")));
     let together: study::Run =
-        serde_json::from_str(&succeed(&workshop, &format!("run {SMALL} {QUICK} --json"))).unwrap();
+        serde_json::from_str(&text_of(&workshop, &format!("run {SMALL} {QUICK} --json"))).unwrap();
     assert!(comparison.environments[0].results.iter().map(|own| &own.outcome.run).eq(&together.results));
     assert!(comparison.mixed && percepta::report::comparison_text(&comparison).contains("mixed"));
 }
