@@ -1,10 +1,12 @@
 //! Experiments on simulations, and their statistics.
 
 mod classify;
+pub mod compare;
 mod estimate;
 mod run;
 mod self_test;
 mod speed;
+pub mod statistics;
 
 pub use classify::{Classification, Verdict, classify, classify_replica};
 pub use estimate::{Estimate, Moments};

@@ -3,6 +3,7 @@
 mod cheating;
 mod cli;
 mod common;
+mod compare;
 mod conflicts;
 mod determinism;
 mod ecs;
