@@ -101,3 +101,7 @@ fn still_serves(last_situation: Situation, last_action: Action, goal: u32) -> bo
     let outcome = predict(last_situation, last_action, 0u);
     return goal == LEAVE_WINDOW || (outcome.chance > 0u && meets(goal, last_action, outcome));
 }
+
+fn goal_pursued() -> u32 {
+    return memory(PLAN_PURPOSE);
+}

@@ -96,3 +96,7 @@ fn nothing_left_to_find() -> bool {
     set_memory(SURVEY_DULL_CELLS, dull);
     return dull >= SURVEY_CELLS;
 }
+
+fn advice_followed() -> Advice {
+    return rules();
+}

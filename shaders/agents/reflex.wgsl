@@ -6,3 +6,7 @@ fn decide() -> Action {
     let advice = rules();
     return one_of(select(advice.fallback, advice.best, advice.best != 0u), luck);
 }
+
+fn advice_followed() -> Advice {
+    return rules();
+}

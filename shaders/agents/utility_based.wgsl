@@ -48,7 +48,7 @@ fn decide() -> Action {
     let news = update_belief();
     if MARKOV {
         spend_thought(1u, false);
-        return policy_action();
+        return best_choice(situation(), layer_ahead()).action;
     }
     if must_plan(news) {
         if !search() {
@@ -72,6 +72,22 @@ fn decide() -> Action {
 
 fn still_serves(last_situation: Situation, last_action: Action, promise: u32) -> bool {
     return i32(promise) <= 0 || prospect(last_situation, last_action).utility >= i32(promise) / 2;
+}
+
+var<private> first_actions = 0xffffffffu;
+
+// Searches again with the first action fixed.
+fn expected_utility(action: Action) -> i32 {
+    if MARKOV {
+        return action_value(situation(), action, layer_ahead());
+    }
+    first_actions = only(action);
+    search();
+    let chosen = noted(CHOSEN);
+    if chosen.node == NO_NODE {
+        return prospect(situation(), action).utility - tick_price();
+    }
+    return chosen.value;
 }
 
 fn tick_price() -> i32 {
@@ -166,7 +182,8 @@ fn expand(node: u32) {
     let survival = node_word(node, ROUTE_SURVIVAL);
     for (var action = FIRST_ACTION; action < ACTIONS; action++) {
         let outcome = predict(here, action, 0u);
-        if outcome.chance == 0u || outcome.life == DIED {
+        let is_barred = node == 0u && (first_actions & only(action)) == 0u;
+        if outcome.chance == 0u || outcome.life == DIED || is_barred {
             continue;
         }
         let expected = prospect(here, action);

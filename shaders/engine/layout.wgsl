@@ -67,8 +67,10 @@ const AGENT_WORDS = AGENT_OWN + OWN_WORDS;
 // minds, a row for each agent of one population.
 const MIND_WORDS = BELIEF_WORDS + MEMORY_WORDS;
 
-// scratch, a pool of slots that searches borrow. Word 0 names the borrower.
-const SLOT_WORDS = select(0u, SCRATCH_WORDS + 1u, SCRATCH_WORDS > 0u);
+// scratch, a pool of slots that searches borrow. Word 0 names the borrower. The inspector's copy
+// of a replica has one slot, which ends with an explanation.
+const SLOT_EXPLANATION = select(0u, SCRATCH_WORDS + 1u, SCRATCH_WORDS > 0u);
+const SLOT_WORDS = SLOT_EXPLANATION + EXPLANATION_WORDS;
 
 // With fewer agents, handing one replica to several CPU threads costs more than it saves.
 const SHARES_REPLICAS = ON_GPU || AGENTS >= 512u;

@@ -82,3 +82,10 @@ fn set_table(word: u32, value: u32) {
         tables_store(word, value);
     }
 }
+
+// Only the inspector keeps an explanation.
+fn set_explanation(word: u32, value: u32) {
+    if word < EXPLANATION_WORDS {
+        scratch_store(SLOT_EXPLANATION + word, value);
+    }
+}

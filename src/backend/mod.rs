@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::Result;
-use crate::kernel::{Buffer, Kernels, Params, PassId};
+use crate::kernel::{Buffer, Kernels, Params, PassId, Target};
 use crate::scenario::Scenario;
 
 /// Below these, a GPU's slower start and its cost per dispatch are expected to outweigh its speed.
@@ -39,11 +39,7 @@ pub enum Device {
 impl Device {
     /// The CPU, with this many threads or one for each core.
     pub fn cpu(threads: Option<usize>) -> Result<Self> {
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(8 << 20).build();
-        let pool =
-            pool.map_err(|error| crate::Error::input("--threads", format!("{error}; ask for fewer")))?;
-        Ok(Self::Cpu(Arc::new(pool)))
+        thread_pool(threads).map(Self::Cpu)
     }
 
     /// The best wgpu adapter.
@@ -77,13 +73,25 @@ impl Device {
         }
     }
 
+    /// A back end with room for one replica, whose passes explain decisions.
+    pub(crate) fn inspecting(scenario: &Scenario) -> Result<Box<dyn Backend>> {
+        let target = Target { inspects: true, ..Target::default() };
+        Ok(Box::new(cpu::CpuBackend::new(&thread_pool(Some(1))?, scenario, Some(1), &target)?))
+    }
+
     /// Compiles a scenario and makes room for a batch of its replicas: `batch` of them, or what suits.
     pub fn load(&self, scenario: &Scenario, batch: Option<u32>) -> Result<Box<dyn Backend>> {
         Ok(match self {
-            Self::Cpu(pool) => Box::new(cpu::CpuBackend::new(pool, scenario, batch)?),
+            Self::Cpu(pool) => Box::new(cpu::CpuBackend::new(pool, scenario, batch, &Target::default())?),
             Self::Gpu(gpu) => Box::new(gpu::GpuBackend::new(gpu, scenario, batch)?),
         })
     }
+}
+
+fn thread_pool(threads: Option<usize>) -> Result<Arc<rayon::ThreadPool>> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(8 << 20).build();
+    let pool = pool.map_err(|error| crate::Error::input("--threads", format!("{error}; ask for fewer")))?;
+    Ok(Arc::new(pool))
 }
 
 /// The replicas that are in the buffers.

@@ -90,13 +90,15 @@ pub(super) fn assemble(
     for (path, zone) in ALWAYS {
         listing.push(zone, &embedded(path));
     }
-    listing.push(
-        Zone::Engine,
-        &embedded(if population.is_some() { "engine/population_passes" } else { "engine/world_passes" }),
-    );
+    let passes = if population.is_some() { "engine/population_passes" } else { "engine/world_passes" };
+    listing.push(Zone::Engine, &embedded(passes));
 
     let program = population.map(|index| &scenario.populations[index].program);
-    let libraries = program.map_or(Ok(Vec::new()), libraries)?;
+    let mut libraries = program.map_or(Ok(Vec::new()), libraries)?;
+    if target.inspects && program.is_some() {
+        listing.push(Zone::Engine, &embedded("engine/inspect"));
+        libraries.push(embedded("agents/shared/explain"));
+    }
     let (world_defaults, program_defaults) =
         (embedded("engine/world_defaults"), embedded("engine/program_defaults"));
     listing.push(Zone::Common, &unless_declared(&world_defaults, [&world.rules, &world.model]));
@@ -111,7 +113,7 @@ pub(super) fn assemble(
     }
 
     let kernel = validate(listing)?;
-    let mut hooks = vec!["act", "decide"];
+    let mut hooks = vec!["act", "decide", "explain"];
     hooks.extend([&world_defaults, &program_defaults].iter().flat_map(|file| declared_names(&file.text)));
     access::check(&kernel.module, &kernel.listing, &hooks)?;
     check_constant_types(&kernel, &hooks)?;

@@ -14,6 +14,7 @@ use rayon::prelude::*;
 pub use assemble::Kernel;
 pub use layout::{AgentLayout, HeaderLayout, Layout, PopulationLayout};
 pub use passes::{Params, Pass, PassId, Stage};
+pub use preamble::score_of_utility;
 pub use tables::{Banks, Buffer, Table};
 pub use terrain::terrain;
 
@@ -25,6 +26,8 @@ use crate::scenario::Scenario;
 pub struct Target {
     pub on_gpu: bool,
     pub banks: Banks,
+    /// Whether the kernels explain one agent's decision, instead of running ticks.
+    pub inspects: bool,
 }
 
 /// A scenario as checked shader modules.
@@ -48,7 +51,7 @@ impl Kernels {
             .into_iter()
             .collect::<Result<Vec<_>>>()?;
         let layout = Layout::read(scenario, &modules)?;
-        let passes = passes::list(scenario, &modules);
+        let passes = passes::list(scenario, &modules, target);
         Ok(Self { modules, layout, passes, can_stall })
     }
 

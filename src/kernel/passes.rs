@@ -1,6 +1,6 @@
 //! The passes of a run, as plain data that a back end executes.
 
-use super::Kernel;
+use super::{Kernel, Target};
 use crate::scenario::Scenario;
 
 /// An index into [`Kernels::passes`](super::Kernels::passes).
@@ -23,6 +23,8 @@ pub enum Stage {
     /// Wipes the world and the minds between episodes.
     Clear,
     Generate,
+    /// Explains the decision of the agent whose id is the `round`.
+    Inspect,
 }
 
 impl Stage {
@@ -75,7 +77,7 @@ impl Params {
     }
 }
 
-pub(super) fn list(scenario: &Scenario, modules: &[Kernel]) -> Vec<Pass> {
+pub(super) fn list(scenario: &Scenario, modules: &[Kernel], target: &Target) -> Vec<Pass> {
     let world = |stage, entry, width| Pass { stage, entry, population: None, width, rounds: 1 };
     let size = |name| modules[0].constant(name);
     let mut passes = vec![
@@ -100,11 +102,16 @@ pub(super) fn list(scenario: &Scenario, modules: &[Kernel]) -> Vec<Pass> {
                 ..own(Stage::Prepare, "prepare_table", "PREPARE_WIDTH")
             },
             own(Stage::Think, "think", "POPULATION"),
+            Pass { width: 1, ..own(Stage::Inspect, "inspect", "POPULATION") },
             own(Stage::Clear, "forget", "FORGET_WIDTH"),
         ]);
     }
-    passes.retain(|pass| {
-        pass.width > 0 && pass.rounds > 0 && (pass.stage != Stage::Clear || scenario.class.episodic)
-    });
+    let is_wanted = |stage| match stage {
+        Stage::Prepare => true,
+        Stage::Inspect => target.inspects,
+        Stage::Clear => !target.inspects && scenario.class.episodic,
+        _ => !target.inspects,
+    };
+    passes.retain(|pass| pass.width > 0 && pass.rounds > 0 && is_wanted(pass.stage));
     passes
 }

@@ -54,6 +54,9 @@ pub(super) fn constants(
     lines.extend(actions(manifest));
     lines.extend(facts(manifest));
     lines.extend(cues(manifest));
+    lines.extend(
+        manifest.rules.iter().zip(0..).map(|((name, _), code)| number(&format!("rule_{name}"), code)),
+    );
     lines.extend(measure(scenario));
     lines.join("\n")
 }
@@ -135,7 +138,8 @@ fn cues(manifest: &Manifest) -> Vec<String> {
     lines
 }
 
-fn measure(scenario: &Scenario) -> Vec<String> {
+/// The weights that an agent can act on, and the size of the heaviest.
+fn own_weights(scenario: &Scenario) -> (Vec<f64>, f64) {
     let metrics = &scenario.world.manifest.metrics;
     // An agent can raise a ratio only through its numerator.
     let mut weights = vec![0.0; metrics.len()];
@@ -147,6 +151,16 @@ fn measure(scenario: &Scenario) -> Vec<String> {
         }
     }
     let heaviest = weights.iter().fold(f64::MIN_POSITIVE, |most, weight| most.max(weight.abs()));
+    (weights, heaviest)
+}
+
+/// The score that one unit of a program's utility stands for.
+pub fn score_of_utility(scenario: &Scenario) -> f64 {
+    own_weights(scenario).1 / UTILITY_SCALE
+}
+
+fn measure(scenario: &Scenario) -> Vec<String> {
+    let (metrics, (weights, heaviest)) = (&scenario.world.manifest.metrics, own_weights(scenario));
     let (mut fields, mut utility, mut ceiling) = (String::new(), String::new(), String::new());
     for (metric, weight) in metrics.iter().zip(weights) {
         if matches!(metric.kind, MetricKind::Own | MetricKind::Shared) {

@@ -3,6 +3,7 @@
 mod agents;
 mod digest;
 mod engine;
+mod inspect;
 mod snapshot;
 mod tally;
 mod tick;
@@ -14,6 +15,7 @@ use bevy_ecs::system::ScheduleSystem;
 
 pub use agents::{Agent, LastAction, Life, MemberOf, Metrics, Position, Score};
 pub use engine::Engine;
+pub use inspect::{Advice, CellBelief, Inspection, Inspector};
 pub use snapshot::{Field, Snapshot};
 pub use tally::{Counts, Tally};
 pub use tick::{Clock, Population};

@@ -127,8 +127,8 @@ fn a_loop_cut_short_is_an_error_and_never_a_wrong_result() {
 
 #[test]
 fn every_kernel_translates_to_msl_hlsl_and_spir_v_within_the_default_limits() {
-    let whole = Target { on_gpu: true, banks: Banks::default() };
-    let split = Target { on_gpu: true, banks: Banks { shift: 10, counts: vec![2; 64] } };
+    let whole = Target { on_gpu: true, ..Target::default() };
+    let split = Target { on_gpu: true, banks: Banks { shift: 10, counts: vec![2; 64] }, inspects: false };
     let mut cases: Vec<_> =
         (builtin::scenarios().iter()).map(|entry| (builtin(&entry.name, ""), &whole)).collect();
     cases.extend(

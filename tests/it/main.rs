@@ -8,6 +8,7 @@ mod conflicts;
 mod determinism;
 mod ecs;
 mod gpu_limits;
+mod inspector;
 mod jit;
 mod maps;
 mod motion;

@@ -6,6 +6,11 @@ struct Advice {
     fallback: u32,
 }
 
+// `rules` may set this to the RULE_ constant of the manifest's rule that fired, for the inspector.
+var<private> rule = 0xffffffffu;
+
+const NO_UTILITY = i32(-0x80000000);
+
 fn only(action: Action) -> u32 {
     return 1u << action;
 }

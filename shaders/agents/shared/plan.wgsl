@@ -138,3 +138,14 @@ fn without_plan() -> Action {
     }
     return select(WAIT, GIVE_UP, STATIC && !RIVALS);
 }
+
+fn steps_ahead() -> u32 {
+    if !SEARCHES {
+        return 0u;
+    }
+    return max(min(memory(PLAN_LENGTH), PLAN_STEPS), memory(PLAN_DONE)) - memory(PLAN_DONE);
+}
+
+fn step_ahead(index: u32) -> Action {
+    return planned_action(memory(PLAN_DONE) + index);
+}

@@ -24,15 +24,20 @@ struct Choice {
 }
 
 // The Bellman equation, with the future taken from a layer.
+fn action_value(place: Situation, action: Action, layer: u32) -> i32 {
+    var expected = 0;
+    for (var n = 0u; n < OUTCOMES; n++) {
+        let outcome = predict(place, action, n);
+        let future = select(0, i32(table(policy_word(layer, outcome.next))), outcome.life == ACTIVE);
+        expected += scaled(utility(outcome.metrics) + scaled(future, DISCOUNT), outcome.chance);
+    }
+    return expected;
+}
+
 fn best_choice(place: Situation, layer: u32) -> Choice {
-    var best = Choice(WAIT, -0x7fffffff);
+    var best = Choice(WAIT, NO_UTILITY);
     for (var action = FIRST_ACTION; action < ACTIONS; action++) {
-        var expected = 0;
-        for (var n = 0u; n < OUTCOMES; n++) {
-            let outcome = predict(place, action, n);
-            let future = select(0, i32(table(policy_word(layer, outcome.next))), outcome.life == ACTIVE);
-            expected += scaled(utility(outcome.metrics) + scaled(future, DISCOUNT), outcome.chance);
-        }
+        let expected = action_value(place, action, layer);
         if expected > best.utility {
             best = Choice(action, expected);
         }
@@ -46,6 +51,7 @@ fn prepare(round_index: u32, state: u32) {
     set_table(policy_word(round_index + 1u, place), u32(best_choice(place, round_index).utility));
 }
 
-fn policy_action() -> Action {
-    return best_choice(situation(), select(0u, percept.ticks_left - 1u, COUNTS_TICKS)).action;
+// The layer that holds the future of the present tick.
+fn layer_ahead() -> u32 {
+    return select(0u, percept.ticks_left - 1u, COUNTS_TICKS);
 }

@@ -70,5 +70,6 @@ fn rules() -> Advice {
     let evidence = select(u32(percept.signals.x), situation().held, BELIEVES);
     let faulty = fault_chance(evidence);
     let in_doubt = max(faulty, CERTAIN - faulty) < SURE_ENOUGH && evidence / BAD_COUNTS + 1u < MOST_READINGS;
+    rule = select(RULE_JUDGE, RULE_DOUBT, BELIEVES && in_doubt);
     return Advice(only(select(select(ACCEPT, REJECT, faulty >= CERTAIN / 2u), RETEST, BELIEVES && in_doubt)), 0u);
 }

@@ -49,5 +49,7 @@ fn meets(goal: u32, action: Action, outcome: Outcome) -> bool {
 // Head for the goal, unless that has been tried; else go any way. Never head for a hole.
 fn rules() -> Advice {
     let firm = open_moves() & ~moves_onto(nearby(HOLE));
-    return Advice(firm & fresh_moves() & moves_toward(percept.situation.at, locate(GOAL)), firm);
+    let best = firm & fresh_moves() & moves_toward(percept.situation.at, locate(GOAL));
+    rule = select(RULE_WANDER, RULE_APPROACH, best != 0u);
+    return Advice(best, firm);
 }

@@ -47,5 +47,7 @@ fn rules() -> Advice {
     if settings.gates > 0u {
         open &= ~moves_onto(nearby(GATE));
     }
-    return Advice(open & fresh_moves() & moves_toward(percept.situation.at, percept.signals.xy), open);
+    let best = open & fresh_moves() & moves_toward(percept.situation.at, percept.signals.xy);
+    rule = select(RULE_WANDER, RULE_APPROACH, best != 0u);
+    return Advice(best, open);
 }

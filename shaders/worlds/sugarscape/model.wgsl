@@ -84,5 +84,6 @@ fn richest_in_sight() -> Richest {
 
 // The book's rule M.
 fn rules() -> Advice {
+    rule = RULE_RICHEST;
     return Advice(richest_in_sight().jumps, 0u);
 }

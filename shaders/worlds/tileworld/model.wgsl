@@ -57,5 +57,7 @@ fn rules() -> Advice {
     let open = open_moves();
     let reach = select(2u * settings.sensor_range, 24u, ACCESSIBLE || BELIEVES);
     let hole = nearest(HOLE, select(0u, reach, may_be_holes()));
-    return Advice(select(open & moves_toward(percept.situation.at, hole), 0u, same_cell(hole, NOWHERE)), open);
+    let best = select(open & moves_toward(percept.situation.at, hole), 0u, same_cell(hole, NOWHERE));
+    rule = select(RULE_WANDER, RULE_APPROACH, best != 0u);
+    return Advice(best, open);
 }

@@ -77,5 +77,7 @@ fn rules() -> Advice {
     let open = open_moves();
     let onto_dirt = open & moves_onto(dirt);
     let moves = select(open & moves_beside(dirt), onto_dirt, onto_dirt != 0u);
-    return Advice(select(moves, only(SUCK), (dirt & PATCH_MIDDLE) != 0u), open);
+    let is_dirty = (dirt & PATCH_MIDDLE) != 0u;
+    rule = select(select(select(RULE_WANDER, RULE_BESIDE_DIRT, moves != 0u), RULE_ONTO_DIRT, onto_dirt != 0u), RULE_SUCK, is_dirty);
+    return Advice(select(moves, only(SUCK), is_dirty), open);
 }

@@ -132,11 +132,14 @@ fn rules() -> Advice {
         best_appeal = max(best_appeal, appeal);
     }
     if feels(GLITTER) {
+        rule = RULE_GRAB;
         return Advice(only(GRAB), 0u);
     }
     if same_cell(here.at, entrance) && (is_done || best_appeal == 0u) {
+        rule = RULE_CLIMB;
         return Advice(only(CLIMB), 0u);
     }
+    rule = select(RULE_RETREAT, RULE_SAFE_ROOM, best_appeal > 0u);
     let homeward = heading_for(moves_toward(here.at, entrance), here.facing);
     return Advice(select(0u, heading_for(best, here.facing), best_appeal > 0u), homeward);
 }

@@ -34,8 +34,13 @@ pub(super) struct CpuBackend {
 }
 
 impl CpuBackend {
-    pub fn new(pool: &Arc<rayon::ThreadPool>, scenario: &Scenario, batch: Option<u32>) -> Result<Self> {
-        let kernels = pool.install(|| Kernels::assemble(scenario, &Target::default()))?;
+    pub fn new(
+        pool: &Arc<rayon::ThreadPool>,
+        scenario: &Scenario,
+        batch: Option<u32>,
+        target: &Target,
+    ) -> Result<Self> {
+        let kernels = pool.install(|| Kernels::assemble(scenario, target))?;
         let (threads, layout) = (pool.current_num_threads(), &kernels.layout);
         let (available, replica_bytes) = (memory::available_bytes(), layout.replica_bytes());
         let enough_to_share = (16 * threads).min((available / 4).min(1 << 30) / replica_bytes);

@@ -38,7 +38,7 @@ pub(super) struct GpuBackend {
 
 impl GpuBackend {
     pub fn new(gpu: &Gpu, scenario: &Scenario, batch: Option<u32>) -> Result<Self> {
-        let mut kernels = Kernels::assemble(scenario, &Target { on_gpu: true, banks: Banks::default() })?;
+        let mut kernels = Kernels::assemble(scenario, &Target { on_gpu: true, ..Target::default() })?;
         let layout = &kernels.layout;
         let shift = (gpu.cuts.binding_bytes / 4).ilog2().min(31);
         let bank_words = 1 << shift;
@@ -74,7 +74,7 @@ impl GpuBackend {
             return Err(memory::too_large(scenario, &how));
         }
         if needed > Table::ALL.len() {
-            kernels = Kernels::assemble(scenario, &Target { on_gpu: true, banks })?;
+            kernels = Kernels::assemble(scenario, &Target { on_gpu: true, banks, inspects: false })?;
         }
         let storage = Storage::new(gpu, &words, bank_words);
         gpu.finish()

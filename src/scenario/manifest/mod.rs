@@ -20,6 +20,9 @@ pub struct Manifest {
     pub metrics: Vec<Metric>,
     /// What the percept's signals tell, in words.
     pub signals: String,
+    /// The model's rules, each with its name, and its goals in their order, in words.
+    pub rules: Vec<(String, String)>,
+    pub goals: Vec<String>,
     /// Map marks on which agents start; empty if they start anywhere.
     pub start_marks: String,
     /// The length of a run, unless the scenario says otherwise.

@@ -9,7 +9,7 @@ use crate::scenario::settings::{Declaration, SettingKind};
 use crate::scenario::source::Location;
 use crate::scenario::{Class, limits};
 
-const KEYS: [&str; 17] = [
+const KEYS: [&str; 19] = [
     "about",
     "signals",
     "code",
@@ -24,6 +24,8 @@ const KEYS: [&str; 17] = [
     "facts",
     "cues",
     "metrics",
+    "rules",
+    "goals",
     "settings",
     "defaults",
     "refuses",
@@ -39,9 +41,14 @@ impl Manifest {
         let map =
             root.get("map").unwrap_or(&no_map).allow(&["default", "floor", "start", "needs", "max_side"])?;
         let legend = Legend::read(map, &facts)?;
+        let described = |key| -> Result<Vec<_>> {
+            root.section(key)?.iter().map(|node| Ok((identifier(node)?, node.text()?.to_owned()))).collect()
+        };
         Ok(Self {
             about: root.text_at("about")?,
             signals: root.text_at("signals")?,
+            rules: described("rules")?,
+            goals: described("goals")?.into_iter().map(|(_, words)| words).collect(),
             can_wait: root.flag_at("can_wait")?,
             cross_sight: root
                 .get("sight")
