@@ -97,9 +97,13 @@ fn first_goal_met(action: Action, outcome: Outcome) -> u32 {
     return first;
 }
 
-fn still_serves(last_situation: Situation, last_action: Action, goal: u32) -> bool {
+// A plan for a lesser goal is kept until there is news, since another search would find nothing better.
+fn still_serves(last_situation: Situation, last_action: Action, goal: u32, news: bool) -> bool {
+    if goal > 0u {
+        return !news;
+    }
     let outcome = predict(last_situation, last_action, 0u);
-    return goal == LEAVE_WINDOW || (outcome.chance > 0u && meets(goal, last_action, outcome));
+    return outcome.chance > 0u && meets(goal, last_action, outcome);
 }
 
 fn goal_pursued() -> u32 {

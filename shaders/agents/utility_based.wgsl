@@ -56,11 +56,11 @@ fn decide() -> Action {
         }
         let chosen = noted(CHOSEN);
         let beats_waiting = chosen.node != NO_NODE && (chosen.utility > 0 || !CAN_WAIT);
-        var promise = 0;
-        if beats_waiting && in_search_window(predict(node_situation(chosen.node), chosen.action, 0u).next.at) {
-            promise = prospect(node_situation(chosen.node), chosen.action).utility;
+        var promise = 0u;
+        if beats_waiting {
+            promise = promise_of(chosen);
         }
-        if adopt_plan(select(NO_NODE, chosen.node, beats_waiting), chosen.action, u32(promise)) {
+        if adopt_plan(select(NO_NODE, chosen.node, beats_waiting), chosen.action, promise) {
             return WAIT;
         }
     }
@@ -70,8 +70,19 @@ fn decide() -> Action {
     return action;
 }
 
-fn still_serves(last_situation: Situation, last_action: Action, promise: u32) -> bool {
-    return i32(promise) <= 0 || prospect(last_situation, last_action).utility >= i32(promise) / 2;
+// What a plan was expected to bring, with the low bit set if that was a guess.
+fn promise_of(chosen: Opportunity) -> u32 {
+    let expected = prospect(node_situation(chosen.node), chosen.action);
+    let is_in_window = in_search_window(intended(chosen).next.at);
+    return select(0u, (u32(max(expected.utility, 0)) & ~1u) | u32(expected.mistake > CERTAIN / 4u), is_in_window);
+}
+
+// The way to a wrong guess still leads through unseen cells, so it is kept until there is news.
+fn still_serves(last_situation: Situation, last_action: Action, promise: u32, news: bool) -> bool {
+    if (promise & 1u) != 0u && steps_ahead() > 1u {
+        return !news;
+    }
+    return promise < 2u || prospect(last_situation, last_action).utility >= i32(promise / 2u);
 }
 
 var<private> first_actions = 0xffffffffu;

@@ -1,5 +1,5 @@
 // A plan found by search: keeping it, following it, and the policy for giving it up.
-// The program declares PLANNER_WORDS of its own, and `still_serves(target, last_action, purpose)`.
+// The program declares PLANNER_WORDS of its own, and `still_serves`.
 
 // A longer route is cut here, and planned again from where the kept part ends.
 const PLAN_STEPS = select(32u, min(SEARCH_STATES, 4096u), population.memory == 0u);
@@ -113,8 +113,9 @@ fn must_plan(news: bool) -> bool {
     if population.replan != REPLAN_WHEN_BROKEN {
         return done >= population.replan;
     }
-    let serves = still_serves(remembered_situation(PLAN_TARGET), memory(PLAN_LAST_ACTION), memory(PLAN_PURPOSE));
-    return !serves || (news && !is_untried && done + 2u < length);
+    let is_news = news && !is_untried;
+    let last = remembered_situation(PLAN_TARGET);
+    return !still_serves(last, memory(PLAN_LAST_ACTION), memory(PLAN_PURPOSE), is_news) || (is_news && done + 2u < length);
 }
 
 fn next_step() -> Action {

@@ -77,7 +77,7 @@ impl Gpu {
             workgroups: limits.max_compute_workgroups_per_dimension.min(65_535),
             // Software Vulkan allows a shader 65,535 turns of all its loops together.
             slice_outcomes: if info.device_type == DeviceType::Cpu { 1 << 13 } else { 1 << 15 },
-            scratch_bytes: 128 << 20,
+            scratch_bytes: if info.device_type == DeviceType::Cpu { 32 << 20 } else { 256 << 20 },
         };
         Ok(Self { info, device, queue, cuts, failure })
     }
