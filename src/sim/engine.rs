@@ -53,6 +53,15 @@ impl Engine {
         self.backend.execute(&passes, self.batch)
     }
 
+    /// Runs a tick as far as its measuring, so that no redraw hides what the actions did. Restore a snapshot
+    /// afterwards.
+    pub(crate) fn only_act(&mut self) -> Result<()> {
+        let turn = [Stage::Think, Stage::Claim, Stage::Commit].repeat(1 + self.backend.kernels().retries());
+        let stages = turn.into_iter().chain([Stage::Measure]);
+        let passes: Vec<_> = stages.flat_map(|stage| self.passes(stage)).collect();
+        self.backend.execute(&passes, self.batch)
+    }
+
     /// Swaps the sensor stream and the transition stream for others. Zero is the scenario's own.
     pub(crate) fn salt_streams(&mut self, sensor: u32, transition: u32) {
         (self.batch.params.sensor_salt, self.batch.params.transition_salt) = (sensor, transition);

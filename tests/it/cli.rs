@@ -33,7 +33,7 @@ pub fn text_of(workshop: &Workshop, arguments: &str) -> String {
 }
 
 #[track_caller]
-fn json_of(workshop: &Workshop, arguments: &str) -> Value {
+pub fn json_of(workshop: &Workshop, arguments: &str) -> Value {
     serde_json::from_str(&text_of(workshop, &format!("{arguments} --json"))).unwrap()
 }
 

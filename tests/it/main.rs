@@ -1,6 +1,7 @@
 //! The integration tests, in one binary because each one takes long to link.
 
 mod cheating;
+mod classify;
 mod cli;
 mod common;
 mod compare;
@@ -20,3 +21,4 @@ mod scenarios;
 mod senses;
 mod switches;
 mod user_code;
+mod worlds;

@@ -7,6 +7,9 @@ use crate::Result;
 const SINGLE_STEPS: usize = 12;
 /// Probes start from the states after this many ticks of random play.
 const WARM_UPS: [u32; 2] = [0, 7];
+/// Another action may come to the same, as two steps into walls do, so few replicas need more starts.
+const SPARE_WARM_UPS: [u32; 6] = [1, 2, 3, 4, 5, 6];
+const ENOUGH_CHANGED_ACTIONS: u64 = 8;
 
 /// Single steps, which measure how often something happens, and then ever longer spans.
 fn spans(rig: &Rig) -> impl Iterator<Item = u32> + use<> {
@@ -21,11 +24,14 @@ pub(super) fn deterministic(rig: &mut Rig) -> Result<Verdict> {
         if span > 1 && evidence.failures > 0 {
             break;
         }
-        let ticks = span.min(rig.room(&state)).max(1);
-        let other = rig.run(&state, Order::Play, ticks, OTHER_STREAM)?;
-        let next = rig.run(&state, Order::Play, ticks, 0)?;
+        let ticks = span.min(rig.room(&state));
+        // A redraw would wipe the difference, so an episode's last tick stops short of it.
+        let mut play = |stream| match ticks {
+            0 => rig.act(&state, stream),
+            _ => rig.run(&state, Order::Play, ticks, stream),
+        };
+        let (next, other) = (play(0)?, play(OTHER_STREAM)?);
         for (replica, number) in rig.live(&state) {
-            // A redraw wipes the difference from the state, but not from the score.
             let score =
                 || next.scored_differently(&other, replica).map(|agent| format!("agent {agent}'s score"));
             let difference =
@@ -42,7 +48,7 @@ pub(super) fn deterministic(rig: &mut Rig) -> Result<Verdict> {
                 }),
             );
         }
-        state = next;
+        state = if ticks == 0 { rig.run(&state, Order::Play, 1, 0)? } else { next };
     }
     Ok(evidence.verdict())
 }
@@ -51,7 +57,11 @@ pub(super) fn deterministic(rig: &mut Rig) -> Result<Verdict> {
 pub(super) fn episodic(rig: &mut Rig) -> Result<Verdict> {
     let mut evidence = Evidence::default();
     let mut longest_influence = 0;
-    for warm_up in WARM_UPS {
+    for warm_up in WARM_UPS.into_iter().chain(SPARE_WARM_UPS) {
+        let is_settled = evidence.failures > 0 || evidence.probes >= ENOUGH_CHANGED_ACTIONS;
+        if is_settled && SPARE_WARM_UPS.contains(&warm_up) {
+            break;
+        }
         let state = rig.run(&rig.start.clone(), Order::Play, warm_up.min(rig.room(&rig.start)), 0)?;
         let changed_at = state.clock.tick;
         let mut plain = rig.run(&state, Order::Play, 1, 0)?;
@@ -71,7 +81,11 @@ pub(super) fn episodic(rig: &mut Rig) -> Result<Verdict> {
             if tick >= end {
                 break;
             }
-            let ticks = (tick - changed_at).min(rig.room(&plain)).clamp(1, end - tick);
+            if rig.episode.is_some_and(|length| tick % length >= lasting) {
+                rig.skip_to_redraw(&mut plain);
+                rig.skip_to_redraw(&mut changed);
+            }
+            let ticks = (tick - changed_at).min(rig.room(&plain)).clamp(1, rig.patience().min(end - tick));
             plain = rig.run(&plain, Order::Wait, ticks, 0)?;
             changed = rig.run(&changed, Order::Wait, ticks, 0)?;
         }
@@ -84,6 +98,11 @@ pub(super) fn episodic(rig: &mut Rig) -> Result<Verdict> {
         }
     }
     let note = match (evidence.failures, rig.episode) {
+        (0, Some(length)) if longest_influence >= rig.patience() => {
+            format!(
+                "an action's influence lasted as long as was watched, but past neither of 2 redraws {length} apart"
+            )
+        }
         (0, Some(length)) => format!(
             "an action's influence was seen for up to {longest_influence} ticks, over 2 redraws {length} apart"
         ),
@@ -121,5 +140,7 @@ pub(super) fn r#static(rig: &mut Rig) -> Result<Verdict> {
             state = next;
         }
     }
-    Ok(evidence.verdict())
+    let note =
+        (rig.episode == Some(1)).then(|| "an episode of one tick leaves no time for change".to_owned());
+    Ok(Verdict { note, ..evidence.verdict() })
 }

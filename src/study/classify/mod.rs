@@ -9,14 +9,16 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::Result;
 use crate::backend::Device;
-use crate::scenario::{Class, Scenario};
+use crate::scenario::{Class, Scenario, limits};
+use crate::{Error, Result};
 use rig::Rig;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Classification {
     pub scenario: String,
+    /// The replica, if only one was probed to replay a witness.
+    pub replay: Option<u32>,
     /// In the order of [`Class::AXES`].
     pub axes: IndexMap<String, Verdict>,
     /// The weights that are not zero.
@@ -46,19 +48,31 @@ impl Classification {
         Class::from_values(Class::AXES.map(|axis| self.axes[axis].holds))
     }
 
-    /// The axes on which the measurement and the scenario's switch disagree.
+    /// The axes on which the measurement and the scenario's switch disagree. A replay sees too little
+    /// to dispute a switch without a witness.
     pub fn contradictions(&self) -> impl Iterator<Item = (&String, &Verdict)> {
-        self.axes.iter().filter(|(_, verdict)| verdict.holds != verdict.declared)
+        let is_credible = |verdict: &Verdict| self.replay.is_none() || !verdict.holds;
+        self.axes.iter().filter(move |(_, verdict)| verdict.holds != verdict.declared && is_credible(verdict))
     }
 }
 
 pub fn classify(scenario: &Scenario, device: &Device) -> Result<Classification> {
-    probe(scenario, device, 0..rig::usual_replicas(scenario))
+    probe(scenario, device, 0..rig::usual_replicas(scenario).min(possible_replicas(scenario)))
 }
 
 /// Makes the probes of one replica only, which replays a witness found there.
 pub fn classify_replica(scenario: &Scenario, device: &Device, replica: u32) -> Result<Classification> {
-    probe(scenario, device, replica..replica + 1)
+    let count = possible_replicas(scenario);
+    if replica >= count {
+        let message = format!("there are only {count} replicas, counted from 0; give a lower number");
+        return Err(Error::input("--replay", message));
+    }
+    Ok(Classification { replay: Some(replica), ..probe(scenario, device, replica..replica + 1)? })
+}
+
+/// Probes may use more replicas than the scenario runs, unless each needs a problem.
+fn possible_replicas(scenario: &Scenario) -> u32 {
+    if scenario.problems.is_empty() { limits::REPLICAS } else { scenario.problems.len() as u32 }
 }
 
 fn probe(scenario: &Scenario, device: &Device, replicas: Range<u32>) -> Result<Classification> {
@@ -76,6 +90,7 @@ fn probe(scenario: &Scenario, device: &Device, replicas: Range<u32>) -> Result<C
     let actions = manifest.actions.iter().map(|action| action.name.clone());
     Ok(Classification {
         scenario: scenario.name.clone(),
+        replay: None,
         axes: axes
             .map(|((axis, verdict), declared)| (axis.to_owned(), Verdict { declared, ..verdict }))
             .collect(),
@@ -89,19 +104,17 @@ fn probe(scenario: &Scenario, device: &Device, replicas: Range<u32>) -> Result<C
 fn sensors(scenario: &Scenario) -> Vec<String> {
     let manifest = &scenario.world.manifest;
     let shown = manifest.facts.iter().filter(|fact| scenario.class.accessible || !fact.hidden);
-    let mut facts = vec!["walls"];
-    facts.extend(
-        scenario.exclusive.then_some("agents").into_iter().chain(shown.map(|fact| fact.name.as_str())),
-    );
-    let reach = match scenario.settings.get("sensor_range").unwrap_or(0.0) {
-        _ if scenario.class.accessible => "everywhere".to_owned(),
-        0.0 => "on its own cell, and walls next door".to_owned(),
-        range => format!(
-            "up to {range} cells away{}",
-            if manifest.cross_sight { " in a straight line" } else { "" }
-        ),
+    let facts: Vec<_> = shown.map(|fact| fact.name.as_str()).collect();
+    let things =
+        [if scenario.exclusive { &["walls", "agents"][..] } else { &["walls"] }, &facts].concat().join(", ");
+    let sight = match scenario.settings.get("sensor_range").unwrap_or(0.0) {
+        _ if scenario.class.accessible => format!("{things} everywhere"),
+        0.0 if facts.is_empty() => "walls next door".to_owned(),
+        0.0 => format!("{} on its own cell, and walls next door", facts.join(", ")),
+        range if manifest.cross_sight => format!("{things} up to {range} cells away in a straight line"),
+        range => format!("{things} up to {range} cells away"),
     };
-    let mut sensors = vec!["its own pose and inventory".to_owned(), format!("{} {reach}", facts.join(", "))];
+    let mut sensors = vec!["its own pose and inventory".to_owned(), sight];
     sensors.extend(manifest.cues.iter().map(|cue| cue.name.clone()));
     sensors.extend(Some(manifest.signals.clone()).filter(|signals| !signals.is_empty()));
     sensors

@@ -145,6 +145,23 @@ impl Rig {
         Ok(later)
     }
 
+    /// The state after one tick of play, but before the world evolves or is redrawn.
+    pub fn act(&mut self, state: &Snapshot, transition: u32) -> Result<Snapshot> {
+        self.load(state.clone(), Order::Play, &[]);
+        self.simulation.engine_mut().salt_streams(0, transition);
+        self.simulation.engine_mut().only_act()?;
+        let mut later = self.simulation.snapshot()?;
+        later.clock.tick += 1;
+        Ok(later)
+    }
+
+    /// Sets the clock forward to the last tick of the episode, and leaves the rest as it is.
+    pub fn skip_to_redraw(&self, state: &mut Snapshot) {
+        state.clock.tick += self.room(state);
+        let (tick, word) = (state.clock.tick, self.layout().header.tick);
+        self.numbered().for_each(|(replica, _)| state.words_mut(Table::Headers, replica)[word] = tick);
+    }
+
     /// For each replica, what each active agent perceives, looking closely at that replica's cell.
     /// A `sensor` other than 0 swaps the sensor stream for another.
     pub fn reports(
