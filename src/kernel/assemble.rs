@@ -29,7 +29,7 @@ const ALWAYS: [(&str, Zone); 17] = [
 ];
 
 /// What a program may ask for with a `// use:` line.
-const LIBRARIES: [&str; 3] = ["search", "plan", "policy"];
+const LIBRARIES: [&str; 4] = ["search", "opportunities", "plan", "policy"];
 
 /// One validated shader module.
 #[derive(Debug)]

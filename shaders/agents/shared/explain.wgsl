@@ -17,7 +17,8 @@ const EXPLAINED_STEPS = 4096u;
 const EXPLAINED_CELLS = EXPLAINED_PLAN + 2u * EXPLAINED_STEPS;
 const EXPLAINED_CELL_WORDS = 2u + FACT_COUNT;
 const EXPLAINED_SIDE = select(select(2u * MARGIN + 1u, 128u, REMEMBERS), 128u, ACCESSIBLE);
-const EXPLAINED_SIZE = min(vec2(EXPLAINED_SIDE), select(vec2(WIDTH, HEIGHT), vec2(WINDOW_WIDTH, WINDOW_HEIGHT), REMEMBERS));
+const KNOWN_SIZE = select(vec2(WIDTH, HEIGHT), vec2(WINDOW_WIDTH, WINDOW_HEIGHT), REMEMBERS);
+const EXPLAINED_SIZE = min(vec2(EXPLAINED_SIDE), KNOWN_SIZE);
 const EXPLANATION_WORDS = EXPLAINED_CELLS + EXPLAINED_SIZE.x * EXPLAINED_SIZE.y * EXPLAINED_CELL_WORDS;
 
 fn explain(action: Action) {
@@ -34,7 +35,8 @@ fn explain(action: Action) {
     explain_plan();
     explain_cells();
     for (var each = 0u; each < ACTIONS; each++) {
-        set_explanation(EXPLAINED_UTILITIES + each, u32(select(NO_UTILITY, expected_utility(each), each >= FIRST_ACTION)));
+        let expected = select(NO_UTILITY, expected_utility(each), each >= FIRST_ACTION);
+        set_explanation(EXPLAINED_UTILITIES + each, u32(expected));
     }
 }
 
@@ -68,7 +70,8 @@ fn explain_cells() {
         for (var fact = 0u; fact < FACT_COUNT; fact++) {
             // Planners take a remembered wall as certain, however old the sighting.
             let is_plain = fact <= AGENT || (FACTS[fact].fixed && !FACTS[fact].hidden);
-            set_explanation(word + 2u + fact, select(chance_of(fact, cell), CERTAIN * u32(believed(fact, cell) != 0u), is_plain));
+            let plain = select(0u, CERTAIN, believed(fact, cell) != 0u);
+            set_explanation(word + 2u + fact, select(chance_of(fact, cell), plain, is_plain));
         }
     }
 }

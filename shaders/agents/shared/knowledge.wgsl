@@ -85,7 +85,8 @@ fn chance_of(fact: u32, cell: Cell) -> Chance {
         return sighted;
     }
     let fresh = freshness(cell);
-    return select((sighted / FRESHEST) * fresh + (expected / FRESHEST) * (FRESHEST - fresh), sighted, fresh == FRESHEST);
+    let faded = (sighted / FRESHEST) * fresh + (expected / FRESHEST) * (FRESHEST - fresh);
+    return select(faded, sighted, fresh == FRESHEST);
 }
 
 // The nearest cell within `reach` steps on which the fact is believed to hold, or NOWHERE.

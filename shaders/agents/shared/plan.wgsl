@@ -29,7 +29,8 @@ fn remember_situation(word: u32, place: Situation) {
 }
 
 fn remembered_situation(word: u32) -> Situation {
-    return Situation(unpack_cell(memory(word)), (memory(word + 1u) & 3u) % FACINGS, (memory(word + 1u) >> 2u) % HELD_STATES);
+    let pose = memory(word + 1u);
+    return Situation(unpack_cell(memory(word)), (pose & 3u) % FACINGS, (pose >> 2u) % HELD_STATES);
 }
 
 fn planned_action(index: u32) -> Action {
@@ -115,7 +116,8 @@ fn must_plan(news: bool) -> bool {
     }
     let is_news = news && !is_untried;
     let last = remembered_situation(PLAN_TARGET);
-    return !still_serves(last, memory(PLAN_LAST_ACTION), memory(PLAN_PURPOSE), is_news) || (is_news && done + 2u < length);
+    let serves = still_serves(last, memory(PLAN_LAST_ACTION), memory(PLAN_PURPOSE), is_news);
+    return !serves || (is_news && done + 2u < length);
 }
 
 fn next_step() -> Action {

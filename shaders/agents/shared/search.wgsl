@@ -80,7 +80,8 @@ fn in_search_window(cell: Cell) -> bool {
 
 fn state_of(place: Situation) -> u32 {
     let local = vec2<u32>(wrapped(place.at - search_origin));
-    return ((local.y * WINDOW_WIDTH + local.x) * FACINGS + place.facing % FACINGS) * HELD_STATES + place.held % HELD_STATES;
+    let cell = local.y * WINDOW_WIDTH + local.x;
+    return (cell * FACINGS + place.facing % FACINGS) * HELD_STATES + place.held % HELD_STATES;
 }
 
 fn situation_of(state: u32) -> Situation {

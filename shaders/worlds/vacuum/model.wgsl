@@ -1,7 +1,7 @@
 // What the designer of a vacuum cleaner knows.
 
 // Ticks that a cleaned square is expected to stay clean, or 0 if it does for ever.
-const STAYS_CLEAN = assumed.dirt_returns_after + select(0u, CERTAIN / max(assumed.dirt_chance, 1u), assumed.dirt_chance > 0u);
+const STAYS_CLEAN = select(assumed.dirt_returns_after, CERTAIN / max(assumed.dirt_chance, 1u), assumed.dirt_chance > 0u);
 // A noisy reading is worth checking again even if dirt never returns.
 const SIGHTING_LIFETIME = select(select(0u, 200u, assumed.sensor_noise > 0u), STAYS_CLEAN, STAYS_CLEAN > 0u);
 
@@ -24,8 +24,10 @@ fn clean_ticks_gained() -> i32 {
     return i32(min(percept.ticks_left, select(128u, min(STAYS_CLEAN, 128u), STAYS_CLEAN > 0u)));
 }
 
+// The most that one action can add to each metric.
 fn most_gain() -> Metrics {
-    var metrics: Metrics;
+    var metrics = effort(SUCK, false);
+    metrics.moves = 1;
     metrics.cleaned = 1;
     metrics.clean_squares = clean_ticks_gained();
     return metrics;
@@ -78,6 +80,7 @@ fn rules() -> Advice {
     let onto_dirt = open & moves_onto(dirt);
     let moves = select(open & moves_beside(dirt), onto_dirt, onto_dirt != 0u);
     let is_dirty = (dirt & PATCH_MIDDLE) != 0u;
-    rule = select(select(select(RULE_WANDER, RULE_BESIDE_DIRT, moves != 0u), RULE_ONTO_DIRT, onto_dirt != 0u), RULE_SUCK, is_dirty);
+    rule = select(RULE_WANDER, select(RULE_BESIDE_DIRT, RULE_ONTO_DIRT, onto_dirt != 0u), moves != 0u);
+    rule = select(rule, RULE_SUCK, is_dirty);
     return Advice(select(moves, only(SUCK), is_dirty), open);
 }
