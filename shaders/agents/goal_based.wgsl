@@ -71,6 +71,9 @@ fn first_conceivable_goal() -> u32 {
 fn expand(node: u32) {
     let here = node_situation(node);
     for (var action = FIRST_ACTION; action < ACTIONS; action++) {
+        if !is_available(action) {
+            continue;
+        }
         let outcome = predict(here, action, 0u);
         if outcome.chance == 0u || !is_safe(here, action) {
             continue;

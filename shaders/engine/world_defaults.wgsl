@@ -66,6 +66,11 @@ fn track(believed_held: u32) -> u32 {
     return percept.situation.held;
 }
 
+// False for an action that, for this agent, is only another way to wait. Planners then pass it over.
+fn is_available(action: Action) -> bool {
+    return true;
+}
+
 // False where a goal plainly has no plan, which spares searching everywhere for one.
 fn is_conceivable(goal: u32) -> bool {
     return true;

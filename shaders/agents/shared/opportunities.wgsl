@@ -109,6 +109,9 @@ fn expand(node: u32) {
     let so_far = i32(node_word(node, ROUTE_UTILITY));
     let survival = node_word(node, ROUTE_SURVIVAL);
     for (var action = FIRST_ACTION; action < ACTIONS; action++) {
+        if !is_available(action) {
+            continue;
+        }
         let outcome = predict(here, action, 0u);
         let is_barred = node == 0u && (first_actions & only(action)) == 0u;
         if outcome.chance == 0u || outcome.life == DIED || is_barred {

@@ -9,6 +9,10 @@ fn jump(action: Action, vision: i32) -> vec2<i32> {
     return compass(action - 1u) * select(0, far, far <= vision);
 }
 
+fn is_available(action: Action) -> bool {
+    return i32(action) <= 4 * percept.signals.x;
+}
+
 fn harvest(sugar: i32, metabolism: i32, wealth: i32, is_too_old: bool) -> Metrics {
     var metrics: Metrics;
     metrics.gathered = sugar;
