@@ -19,20 +19,23 @@ const FORECAST_MEAN = 4u;
 const FORECAST_LIFE = 5u;
 
 const LAST_ACTION = 8u;
-const POSSIBLE_COUNT = 9u;
+const NEXT_TICK = 9u;
+const POSSIBLE_COUNT = 10u;
 // Three words for each situation that may come next.
-const POSSIBLE = 10u;
+const POSSIBLE = 11u;
 const MEMORY_WORDS = POSSIBLE + 3u * (OUTCOMES + 1u);
 
 const ROUNDING = CERTAIN >> 13u;
 
 fn decide() -> Action {
     update_belief();
-    if memory(LAST_ACTION) != 0u && !was_foreseen(situation()) {
+    // A retry comes in the same tick, before the action has been carried out.
+    if percept.tick > 0u && percept.tick == memory(NEXT_TICK) && !was_foreseen(situation()) {
         note_fault(FAULT_UNFORESEEN_SITUATION);
     }
     let action = random_between(FIRST_ACTION, ACTIONS - 1u);
-    set_memory(LAST_ACTION, action + 1u);
+    set_memory(LAST_ACTION, action);
+    set_memory(NEXT_TICK, percept.tick + 1u);
     forecast(situation(), action);
     return intend(action);
 }
@@ -98,6 +101,6 @@ fn was_foreseen(found: Situation) -> bool {
 
 fn note_fault(fault: u32) {
     if memory(FORECAST_FAULT) == 0u {
-        set_memory(FORECAST_FAULT, fault | ((memory(LAST_ACTION) - 1u) << 8u));
+        set_memory(FORECAST_FAULT, fault | (memory(LAST_ACTION) << 8u));
     }
 }

@@ -92,7 +92,8 @@ fn intend(action: Action) -> Action {
 
 // The trail is a small torus of 16-bit ticks, so far-apart cells share an entry.
 fn trail_entry(cell: Cell) -> u32 {
-    return u32(cell.y) % TRAIL_SIDE * TRAIL_SIDE + u32(cell.x) % TRAIL_SIDE;
+    let at = vec2<u32>(wrapped(cell));
+    return at.y % TRAIL_SIDE * TRAIL_SIDE + at.x % TRAIL_SIDE;
 }
 
 fn mark_trail(cell: Cell) {

@@ -117,7 +117,13 @@ fn fresh_moves() -> u32 {
 fn nearby(fact: u32) -> u32 {
     var bits = 0u;
     for (var bit = 0u; bit < FACTS[fact].bits; bit++) {
-        if is_remembered(fact) && (settings.sensor_range < 2u || CROSS_SIGHT) {
+        let needs_memory = is_remembered(fact) && (settings.sensor_range < 2u || CROSS_SIGHT);
+        if needs_memory && WRAPS {
+            // A row of the belief ends at the map's edge.
+            for (var i = 0u; i < 25u; i++) {
+                bits |= recall(FACTS[fact].belief_plane + bit, 1u, patch_cell(percept.situation.at, 1u << i)) << i;
+            }
+        } else if needs_memory {
             bits |= recall_patch(FACTS[fact].belief_plane + bit, percept.situation.at);
         } else {
             for (var dy = 0u; dy < 5u; dy++) {

@@ -133,18 +133,16 @@ fn bodies(simulation: &Simulation, slot: usize) -> Vec<Body> {
 #[test]
 fn a_wrong_model_is_caught() {
     let lake = |options: &str| builtin("lake", &format!("--replicas 2000 --ticks 30 {options}"));
-    let rooms =
-        |options: &str| vacuum(&format!("--agent random --agents 1 --ticks 30 --set map.size=12 {options}"));
-    let luck =
-        "--replicas 300 --set environment.deterministic=false --set population.random.model.suck_fails=0.3";
+    let rooms = |options: &str| vacuum(&format!("--agent random --ticks 30 --set map.size=12 {options}"));
+    let luck = "--agents 1 --replicas 300 --set environment.deterministic=false --set population.random.model.suck_fails=0.3";
     let careless = rewritten(lake(""), "outcome.life = life_after(outcome.metrics);", "");
-    let gliding = rooms("--set environment.discrete=false");
+    let gliding = rooms("--agents 1 --set environment.discrete=false");
     for (scenario, words) in [
         (lake("--set map.text=FSFFFG --set population.utility-based.model.slip=0"), "unforeseen situation"),
         (rewritten(lake(""), "slip / 2u, CERTAIN", "slip / 3u, CERTAIN"), "do not add up"),
         (careless, "unforeseen end"),
         (
-            rewritten(rooms(""), "outcome.metrics.cleaned = 1;", "outcome.metrics.cleaned = 2;"),
+            rewritten(rooms("--agents 1"), "outcome.metrics.cleaned = 1;", "outcome.metrics.cleaned = 2;"),
             "`cleaned` grew by 1",
         ),
         (rooms(luck), "`cleaned` came to"),

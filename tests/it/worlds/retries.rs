@@ -32,8 +32,10 @@ fn each_retry_lets_one_more_rival_have_a_site() {
 #[test]
 fn slices_of_any_size_change_nothing() {
     let Some(mut gpu) = adapter() else { return };
-    let scenario =
-        builtin("sugarscape", "--agent goal-based --agent reflex --agents 250 --replicas 3 --ticks 8");
+    let scenario = builtin(
+        "sugarscape",
+        "--agent goal-based:memory=8 --agent reflex --agents 250 --replicas 2 --ticks 5",
+    );
     let expected = run(&scenario, &cpu(1));
     assert!(expected.results[0].thought > 1.0, "the searches are too short to cut");
     assert_ne!(

@@ -98,8 +98,12 @@ fn every_grain_of_sugar_is_accounted_for_in_every_tick() {
             simulation.advance(1).unwrap();
             let after = Ledger::read(&mut simulation, &scenario);
             let (mut sugar, mut taken) = (before.sugar, HashSet::new());
-            for (was, is) in before.agents.iter().zip(&after.agents).filter(|(was, _)| was.is_alive) {
-                assert!(taken.insert(is.cell), "two agents share a site at tick {tick}");
+            let mut actors: Vec<_> =
+                before.agents.iter().zip(&after.agents).filter(|(was, _)| was.is_alive).collect();
+            // An agent that starves leaves its site, bare, to one that is having a retry.
+            actors.sort_by_key(|(was, is)| (is.is_alive, was.reported[0] - is.reported[0]));
+            for (was, is) in actors {
+                assert!(!is.is_alive || taken.insert(is.cell), "two agents share a site at tick {tick}");
                 let gathered = std::mem::take(&mut sugar[is.cell]);
                 let (left, died) = (was.wealth + gathered - was.metabolism, !is.is_alive || is.is_newborn);
                 assert!(died == (left <= 0) || (died && replacement));

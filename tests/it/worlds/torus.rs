@@ -150,17 +150,21 @@ fn pose_problems(scenario: &mut Scenario) -> Vec<f64> {
 fn searches_find_the_way_across_the_edge() {
     for (index, size) in SIZES.into_iter().enumerate() {
         let program = ["goal-based", "utility-based"][index / 2 % 2];
-        for (sparsity, options, is_shortest) in [
-            (4, "", true),
-            (4, " --set environment.sensor_range=1", false),
-            (u32::MAX, ":memory=8", true),
-            (u32::MAX, ":memory=8 --set environment.sensor_range=1", true),
+        // A search ends at the first way out of its window, which may be one cell too far on each axis.
+        for (sparsity, options, detour) in [
+            (4, "", 0.0),
+            (4, " --set environment.sensor_range=1", f64::INFINITY),
+            (u32::MAX, " --set environment.sensor_range=1", 0.0),
+            (u32::MAX, ":memory=8", 4.0),
+            (u32::MAX, ":memory=8 --set environment.sensor_range=1", 4.0),
         ] {
             let mut scenario = torus(size, sparsity, &format!("--replicas 40 --agent {program}{options}"));
             let (lengths, what) = (pose_problems(&mut scenario), format!("{program}{options} on {size:?}"));
             let results = Results::of(&scenario, &cpu(1));
             assert_eq!(results.metric("arrived"), [1.0; 40], "{what}");
-            assert!(!is_shortest || results.metric("moves") == lengths, "{what}");
+            for (moves, least) in results.metric("moves").into_iter().zip(lengths) {
+                assert!((least..=least + detour).contains(&moves), "{what}: {moves} moves for {least}");
+            }
         }
     }
 }

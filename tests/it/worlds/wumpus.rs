@@ -138,9 +138,10 @@ fn the_textbooks_cave_plays_as_the_book_tells() {
 fn random_scripts_in_random_caves_follow_the_rules() {
     let scenario = builtin("wumpus", "--replicas 500");
     let (caves, mut random, mut endings) = (Cave::all(&scenario), fastrand::Rng::with_seed(7), Vec::new());
-    for _ in 0..12 {
+    // Chance alone seldom brings gold home, so some scripts begin with a round trip.
+    for opening in ["F", "LF", "FGLLF", "LSFGRRF"].repeat(3) {
         let mut actions: Vec<_> = (0..40).map(|_| b"FFFFLLRGGSC"[random.usize(..11)]).collect();
-        actions.insert(0, b'F');
+        actions.splice(..0, opening.bytes());
         let expected: Vec<_> = caves.iter().map(|cave| cave.play(&actions)).collect();
         assert!(play(&scenario, &actions) == expected, "{}", String::from_utf8_lossy(&actions));
         endings.extend(expected.into_iter().map(|(_, score, life)| (life, score > 0.0)));
