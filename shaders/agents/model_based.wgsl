@@ -51,7 +51,7 @@ fn novelty(action: Action) -> u32 {
     }
     var cell = select(next.at, here.at + heading, same_cell(next.at, here.at));
     var total = 2u * firstLeadingBit(ticks_since_visit(cell) + 1u) * FRESHEST;
-    for (var i = 0; i < GAZE_CELLS && REMEMBERS && believed(WALL, cell) == 0u; i++) {
+    for (var i = 0; i < GAZE_CELLS && believed(WALL, cell) == 0u; i++) {
         total += select(FRESHEST - freshness(cell), FRESHEST, has_something(cell));
         cell += heading;
     }
