@@ -18,6 +18,8 @@ pub struct Moments {
     first: f64,
     sum: f64,
     squares: f64,
+    /// Whether some value was neither 0 nor 1.
+    pub has_other_values: bool,
 }
 
 impl Moments {
@@ -26,6 +28,7 @@ impl Moments {
             self.first = value;
         }
         self.count += 1.0;
+        self.has_other_values |= value != 0.0 && value != 1.0;
         self.sum += value - self.first;
         self.squares += (value - self.first).powi(2);
     }

@@ -135,7 +135,7 @@ impl RunRecord {
             let is_one_trial = population.count == 1 && !scenario.class.episodic;
             let metrics = scenario.world.manifest.metrics.iter().zip(&collector.metrics[index]);
             let intervals = metrics.map(|(metric, moments)| {
-                let is_share = metric.yes_or_no && is_one_trial && (0.0..=1.0).contains(&moments.mean());
+                let is_share = metric.yes_or_no && is_one_trial && !moments.has_other_values;
                 let Estimate { ci95, .. } = if is_share {
                     statistics::wilson(moments.mean(), run.replicas)
                 } else {

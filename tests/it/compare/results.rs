@@ -100,6 +100,13 @@ fn yes_or_no_metrics_of_a_lone_agent_get_wilson_intervals() {
     let [low, high] = outcome.metric_ci95["gold"].unwrap();
     assert_eq!((outcome.run.metrics["gold"], low), (0.0, 0.0));
     assert!((high - 3.841459 / 11.841459).abs() < 1e-6);
+
+    // With resets, a replica can reach the goal twice, and Student's symmetric interval applies.
+    let repeated =
+        compared("lake --agent random --replicas 200 --ticks 300 --set environment.auto_reset=true");
+    let outcome = &repeated.environments[0].results[0].outcome;
+    let ([low, high], mean) = (outcome.metric_ci95["reached"].unwrap(), outcome.run.metrics["reached"]);
+    assert!(mean < 1.0 && (low + high - 2.0 * mean).abs() < 1e-9);
 }
 
 #[test]
