@@ -20,6 +20,7 @@ pub mod report;
 pub mod scenario;
 pub mod sim;
 pub mod study;
+pub mod view;
 
 pub use bevy_ecs;
 pub use error::{Error, Result};

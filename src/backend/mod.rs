@@ -116,6 +116,11 @@ pub trait Backend: Send + Sync {
     fn read(&self, buffer: Buffer, words: Range<usize>) -> Result<Cow<'_, [u32]>>;
 
     fn write(&mut self, buffer: Buffer, first_word: usize, words: &[u32]);
+
+    /// The pieces of device memory that hold `words`, in order, if they are on this very `gpu`.
+    fn resident(&self, _: &gpu::Gpu, _: Buffer, _words: Range<usize>) -> Option<Vec<wgpu::BufferSlice<'_>>> {
+        None
+    }
 }
 
 /// Whether the world is drawn afresh after `tick`.

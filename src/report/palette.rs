@@ -19,6 +19,9 @@ const OTHERS: [Colour; 6] = [
     [0x99, 0x99, 0x33],
     [0x00, 0x00, 0x00],
 ];
+/// Corners, turn, and a radius that makes them look equally large.
+const SHAPES: [(u32, f64, f64); 5] =
+    [(3, 0.5, 1.3), (3, 0.0, 1.3), (4, 0.125, 1.2), (4, 0.0, 1.25), (24, 0.0, 1.0)];
 
 /// A label's place in the palette: a type's own, or the next free one in the order of `labels`.
 pub fn slot(label: &str, labels: &[impl AsRef<str>]) -> usize {
@@ -31,6 +34,11 @@ pub fn slot(label: &str, labels: &[impl AsRef<str>]) -> usize {
 pub fn colour(label: &str, labels: &[impl AsRef<str>]) -> Colour {
     let slot = slot(label, labels);
     TYPES.get(slot).map_or_else(|| OTHERS[(slot - TYPES.len()) % OTHERS.len()], |(_, colour)| *colour)
+}
+
+/// The regular polygon of one of `labels`: its corners, the turn from the top to one, and its radius.
+pub fn shape(label: &str, labels: &[impl AsRef<str>]) -> (u32, f64, f64) {
+    SHAPES[slot(label, labels) % SHAPES.len()]
 }
 
 #[cfg(test)]

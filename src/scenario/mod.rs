@@ -21,7 +21,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use class::Class;
-pub use manifest::{Action, Cue, Fact, Manifest, Metric, MetricKind, Switch};
+pub use manifest::{Action, Cue, Fact, Manifest, Metric, MetricKind, Switch, Symbol};
 pub use map::{Layout, Map};
 pub use overrides::Overrides;
 pub use population::Population;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use bevy_ecs::prelude::*;
 
 use crate::Result;
+use crate::backend::gpu::Gpu;
 use crate::backend::{Backend, Batch};
 use crate::kernel::{self, Buffer, Layout, Params, PassId, Stage, Table};
 use crate::scenario::Scenario;
@@ -80,6 +81,29 @@ impl Engine {
     /// Whether a world or program computes with `f32`, so that another device may give other results.
     pub fn uses_floats(&self) -> bool {
         self.backend.kernels().uses_floats()
+    }
+
+    /// Copies words into `target` from `first_word` on. They pass through the host only if the
+    /// simulation does not run on `gpu`.
+    pub(crate) fn copy_to(
+        &self,
+        gpu: &Gpu,
+        (buffer, words): (Buffer, Range<usize>),
+        (target, first_word): (&wgpu::Buffer, usize),
+    ) -> Result<()> {
+        let mut offset = 4 * first_word as u64;
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        if let Some(pieces) = self.backend.resident(gpu, buffer, words.clone()) {
+            for piece in pieces {
+                let size = u64::from(piece.size());
+                encoder.copy_buffer_to_buffer(piece.buffer(), piece.offset(), target, offset, size);
+                offset += size;
+            }
+        } else {
+            gpu.queue.write_buffer(target, offset, bytemuck::cast_slice(&self.backend.read(buffer, words)?));
+        }
+        gpu.queue.submit([encoder.finish()]);
+        Ok(())
     }
 
     /// Calls `visit(replica in the batch, row within the replica, words)` for all the rows of a buffer.

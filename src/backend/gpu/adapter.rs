@@ -82,6 +82,11 @@ impl Gpu {
         Ok(Self { info, device, queue, cuts, failure })
     }
 
+    /// Whether the two are clones of one opening, and so can use each other's buffers.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.failure, &other.failure)
+    }
+
     pub fn is_software(&self) -> bool {
         self.info.device_type == DeviceType::Cpu
     }

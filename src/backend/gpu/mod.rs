@@ -217,4 +217,10 @@ impl Backend for GpuBackend {
     fn write(&mut self, buffer: Buffer, first_word: usize, words: &[u32]) {
         self.storage.write(&self.gpu, buffer, first_word, words);
     }
+
+    fn resident(&self, gpu: &Gpu, buffer: Buffer, words: Range<usize>) -> Option<Vec<wgpu::BufferSlice<'_>>> {
+        let pieces = self.storage.pieces(buffer, words);
+        let slices = pieces.map(|(bank, words)| bank.slice(4 * words.start as u64..4 * words.end as u64));
+        self.gpu.is_same(gpu).then(|| slices.collect())
+    }
 }

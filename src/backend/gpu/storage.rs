@@ -34,7 +34,7 @@ impl Storage {
     }
 
     /// Each bank that holds some of `words`, with their range in it.
-    fn pieces(
+    pub fn pieces(
         &self,
         buffer: Buffer,
         words: Range<usize>,

@@ -3,9 +3,6 @@
 use super::canvas::{Canvas, Lettering, Point};
 use crate::report::palette::{self, Colour};
 
-/// Corners, turn, and a radius that makes them look equally large.
-const SHAPES: [(u32, f64, f64); 5] =
-    [(3, 0.5, 1.3), (3, 0.0, 1.3), (4, 0.125, 1.2), (4, 0.0, 1.25), (24, 0.0, 1.0)];
 const LEGEND_ROW: f64 = 20.0;
 
 #[derive(Clone, Copy)]
@@ -16,10 +13,7 @@ pub struct Look {
 
 impl Look {
     pub fn of(agent: &str, agents: &[String]) -> Self {
-        Self {
-            colour: palette::colour(agent, agents),
-            shape: SHAPES[palette::slot(agent, agents) % SHAPES.len()],
-        }
+        Self { colour: palette::colour(agent, agents), shape: palette::shape(agent, agents) }
     }
 
     pub fn mark(self, canvas: &mut Canvas, at: Point, radius: f64) {

@@ -26,6 +26,8 @@ pub struct Manifest {
     pub ticks: u32,
     /// Whether `--scen` may give each replica a start and a goal.
     pub takes_problems: bool,
+    /// Whether an agent's first two own words are a cell, to be drawn as its goal.
+    pub draws_goal: bool,
     /// In the order of [`Class::AXES`](super::Class::AXES).
     pub switches: Vec<Switch>,
     /// The engine's settings, then the world's.
@@ -72,6 +74,23 @@ pub struct Fact {
     pub unique: bool,
     /// Red, green and blue.
     pub colour: Option<[u8; 3]>,
+    pub symbol: Symbol,
+}
+
+/// How a fact is drawn on its cell.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Symbol {
+    Tile,
+    Disc,
+    Blot,
+    Star,
+    Burst,
+    Hexagon,
+}
+
+impl Symbol {
+    const NAMES: [&str; 6] = ["tile", "disc", "blot", "star", "burst", "hexagon"];
+    const ALL: [Self; 6] = [Self::Tile, Self::Disc, Self::Blot, Self::Star, Self::Burst, Self::Hexagon];
 }
 
 #[derive(Debug, Clone)]

@@ -9,7 +9,7 @@ use crate::scenario::settings::{Declaration, SettingKind};
 use crate::scenario::source::Location;
 use crate::scenario::{Class, limits};
 
-const KEYS: [&str; 17] = [
+const KEYS: [&str; 18] = [
     "about",
     "signals",
     "code",
@@ -18,6 +18,7 @@ const KEYS: [&str; 17] = [
     "can_wait",
     "sight",
     "takes_problems",
+    "draws_goal",
     "switches",
     "map",
     "actions",
@@ -54,6 +55,7 @@ impl Manifest {
             start_marks: legend.start.clone(),
             ticks: root.get("ticks").map_or(Ok(DEFAULT_TICKS), |ticks| ticks.whole(1..=limits::TICKS))?,
             takes_problems: root.flag_at("takes_problems")?,
+            draws_goal: root.flag_at("draws_goal")?,
             switches: read_switches(root.require("switches")?)?,
             exclusive: root
                 .get("exclusive")

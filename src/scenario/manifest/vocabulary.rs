@@ -1,6 +1,6 @@
 //! Reads a world's actions, facts and cues, whose names become WGSL names.
 
-use super::{Action, Cue, Fact};
+use super::{Action, Cue, Fact, Symbol};
 use crate::Result;
 use crate::scenario::document::Node;
 use crate::scenario::map::read_marks;
@@ -64,7 +64,7 @@ pub fn identifier(entry: &Node) -> Result<String> {
 }
 
 fn read_fact(table: &Node) -> Result<Fact> {
-    table.allow(&["help", "max", "marks", "hidden", "unique", "colour"])?;
+    table.allow(&["help", "max", "marks", "hidden", "unique", "colour", "shape"])?;
     let marks = read_marks(table, "marks")?;
     let least = marks.len().max(1) as u32;
     Ok(Fact {
@@ -75,6 +75,8 @@ fn read_fact(table: &Node) -> Result<Fact> {
         hidden: table.flag_at("hidden")?,
         unique: table.flag_at("unique")?,
         colour: table.get("colour").map(read_colour).transpose()?,
+        symbol: Symbol::ALL
+            [table.get("shape").map_or(Ok(0), |shape| shape.one_of("shape", &Symbol::NAMES))?],
     })
 }
 
