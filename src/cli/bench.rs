@@ -16,6 +16,9 @@ pub(super) struct Options {
     /// Built-in scenarios or .toml files [default: a built-in scenario for each world]
     #[arg(value_name = "SCENARIO")]
     scenarios: Vec<String>,
+    /// Time the drawing of frames instead [default scenarios: 10,000 and a million agents]
+    #[arg(long)]
+    frames: bool,
     #[command(flatten)]
     overrides: Overrides,
     #[command(flatten)]
@@ -39,6 +42,9 @@ struct Timing {
 }
 
 pub(super) fn execute(options: &Options) -> Result<Output> {
+    if options.frames {
+        return super::bench_frames::execute(&options.scenarios, &options.overrides, &options.device);
+    }
     let names = if options.scenarios.is_empty() { one_for_each_world()? } else { options.scenarios.clone() };
     let cases: Result<Vec<_>> =
         names.iter().map(|name| each_program_alone(name, &options.overrides)).collect();

@@ -1,12 +1,14 @@
 //! The command line.
 
 mod bench;
+mod bench_frames;
 mod classify;
 mod compare;
 mod doctor;
 mod list;
 mod merge;
 mod progress;
+mod render;
 mod reproduce;
 mod run;
 
@@ -41,6 +43,8 @@ enum Command {
     Reproduce(reproduce::Options),
     /// Measure where an environment stands on the five axes
     Classify(classify::Options),
+    /// Draw a run as a PNG or an animated GIF, without a window
+    Render(render::Options),
     /// List the worlds, programs and scenarios, or describe one world
     List(list::Options),
     /// Measure speed and memory, with each program alone
@@ -105,6 +109,7 @@ fn execute(command: Command) -> Result<Output> {
         Command::Merge(options) => merge::execute(&options),
         Command::Reproduce(options) => reproduce::execute(&options),
         Command::Classify(options) => classify::execute(&options),
+        Command::Render(options) => render::execute(&options),
         Command::List(options) => list::execute(&options),
         Command::Bench(options) => bench::execute(&options),
         Command::Doctor => doctor::execute(),

@@ -20,6 +20,7 @@
 //! ```
 
 mod camera;
+mod caption;
 mod files;
 mod frame;
 mod legend;
@@ -27,10 +28,13 @@ mod pipelines;
 mod renderer;
 mod scene;
 mod style;
+mod timing;
 
 pub use camera::Camera;
+pub use caption::Caption;
 pub use files::{GifWriter, write_png};
 pub use frame::Frame;
 pub use legend::{LegendEntry, Shape, Subject, legend};
 pub use renderer::Renderer;
 pub use style::{Style, Theme};
+pub use timing::{FrameTimes, frame_times};

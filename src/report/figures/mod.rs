@@ -11,6 +11,7 @@ mod series;
 
 use crate::study::compare::Comparison;
 use canvas::Canvas;
+pub(crate) use canvas::{FONT, Lettering};
 
 pub struct Figure {
     /// Fit for a file's name.
