@@ -31,46 +31,62 @@ fn over(above: vec4<f32>, below: vec4<f32>) -> vec4<f32> {
     return above + below * (1.0 - above.a);
 }
 
+fn facing_way(pose: Pose) -> vec2<f32> {
+    let angle = TAU * f32(facing_of(pose)) / 4.0;
+    return vec2(sin(angle), -cos(angle));
+}
+
 @vertex
 fn place_agent(@builtin(vertex_index) vertex: u32) -> Sprite {
     let pose = history[pose_index(visible[vertex / 6u], 0u)];
-    return sprite(to_pixels(place_of(pose)), corner_of(vertex) * (1.6 * scene.agent_radius + 1.0), pose);
+    let reach = select(1.5, 1.9, scene.facing_bit != 0u) * scene.agent_radius + 2.0;
+    return sprite(to_pixels(place_of(pose)), corner_of(vertex) * reach, pose);
+}
+
+// Eyes tell a large agent from a fact of the same shape. They look the way that it faces.
+fn eyes(point: vec2<f32>, pose: Pose) -> vec4<f32> {
+    let radius = scene.agent_radius;
+    let from_eye = point - radius * vec2(select(-0.29, 0.29, point.x > 0.0), -0.08);
+    let gaze = facing_way(pose) * select(0.0, 0.09 * radius, scene.facing_bit != 0u);
+    let pupil = inside(length(from_eye - gaze) - 0.11 * radius);
+    let cover = inside(length(from_eye) - 0.22 * radius) * smoothstep(12.0, 14.0, radius);
+    return vec4(vec3(1.0 - 0.9 * pupil), 1.0) * cover;
+}
+
+// A tick for an agent that has finished, and a cross for one that has died.
+fn ending(point: vec2<f32>, life: u32) -> vec4<f32> {
+    let at = point / scene.agent_radius;
+    let knee = vec2(-0.1, 0.33);
+    let tick = min(segment_distance(at, vec2(-0.38, 0.05), knee), segment_distance(at, knee, vec2(0.36, -0.25)));
+    let cross = segment_distance(abs(at), vec2(0.0), vec2(0.36));
+    return scene.ink * inside((select(cross, tick, life == FINISHED) - 0.1) * scene.agent_radius);
 }
 
 @fragment
 fn paint_agent(agent: Sprite) -> @location(0) vec4<f32> {
     let life = life_of(agent.pose);
-    let has_facing = scene.facing_bit != 0u && life == ACTIVE;
-    let radius = scene.agent_radius * select(1.0, 0.8, scene.facing_bit != 0u);
-    let point = agent.point;
-    let edge = shape_distance(point, agent.shape, radius);
-    let outline = max(0.07 * radius, 1.0) * smoothstep(2.0, 6.0, radius);
-    var fill = vec4(mix(legible(agent.colour.rgb), agent.colour.rgb, smoothstep(4.0, 9.0, radius)), 1.0);
-    var line = mix(agent.colour, scene.ink, 0.8);
-    var mark = 1e6;
-    if life == FINISHED {
-        let knee = radius * vec2(-0.1, 0.33);
-        mark = min(
-            segment_distance(point, radius * vec2(-0.38, 0.05), knee),
-            segment_distance(point, knee, radius * vec2(0.36, -0.25)),
-        );
-    } else if life != ACTIVE {
-        mark = segment_distance(abs(point), vec2(0.0), vec2(0.36 * radius));
-    }
+    let radius = scene.agent_radius;
+    let edge = shape_distance(agent.point, agent.shape, radius);
+    let outline = clamp(0.07 * radius, 1.0, 4.0) * smoothstep(2.0, 6.0, radius);
+    let bright = vec4(legible(agent.colour.rgb), 1.0);
+    var fill = mix(bright, agent.colour, smoothstep(6.0, 12.0, radius));
+    var line = mix(fill, scene.ink, 0.8 * saturate(outline));
     if life != ACTIVE {
-        line = fill;
-        fill = mix(scene.floor, fill, 0.25);
+        line = mix(bright, scene.wall, select(0.7, 0.0, life == FINISHED));
+        fill = mix(scene.floor, line, select(0.1, 0.3, life == FINISHED));
     }
     // A rim of floor sets the agent off from whatever it stands on.
-    var paint = scene.floor * 0.7 * inside(edge - 1.6 * outline) * saturate(outline);
-    if has_facing {
-        let turn = f32(facing_of(agent.pose)) / 4.0;
-        let ahead = 1.45 * radius * vec2(sin(TAU * turn), -cos(TAU * turn));
-        let arrow = shape_distance(point - ahead, vec4(3.0, turn, 1.0, 0.5), 0.4 * radius);
-        paint = over(scene.ink * inside(arrow), paint);
+    let rim = scene.floor * 0.7 * inside(edge - 1.6 * outline) * saturate(outline);
+    var paint = over(mix(line, fill, inside(edge + 0.5 * outline)) * inside(edge - 0.5 * outline), rim);
+    if life != ACTIVE {
+        return over(ending(agent.point, life), paint) * select(0.65, 1.0, life == FINISHED);
     }
-    paint = over(mix(line, fill, inside(edge + 0.5 * outline - saturate(1.0 - outline))) * inside(edge - 0.5 * outline), paint);
-    return over(scene.ink * inside(mark - 0.1 * radius), paint);
+    if scene.facing_bit != 0u {
+        let arrow = vec4(3.0, f32(facing_of(agent.pose)) / 4.0, 1.0, 0.5);
+        let from_arrow = agent.point - 1.5 * radius * facing_way(agent.pose);
+        paint = over(scene.ink * inside(shape_distance(from_arrow, arrow, 0.4 * radius)), paint);
+    }
+    return over(eyes(agent.point, agent.pose), paint);
 }
 
 @vertex
@@ -96,7 +112,7 @@ fn place_trail(@builtin(vertex_index) vertex: u32, @builtin(instance_index) age:
     let pose = history[pose_index(agent, age)];
     let way = place_of(history[pose_index(agent, age + 1u)]) - place_of(pose);
     let freshness = 1.0 - f32(age) / f32(scene.history_length);
-    let half_width = max(0.3 * scene.agent_radius * mix(0.4, 1.0, freshness), 0.5);
+    let half_width = max(min(0.3 * scene.agent_radius, 5.0) * mix(0.4, 1.0, freshness), 0.5);
     let end = way * scene.scale;
     let along = way / max(length(way), 1e-6) * f32(length(way) < LONGEST_STEP);
     let corner = corner_of(vertex);

@@ -44,9 +44,11 @@ fn is_shown(fact: Fact) -> bool {
     return (fact.flags & HIDDEN) == 0u || scene.shows_hidden != 0u;
 }
 
-// Facts give way to the heat map.
-fn fact_opacity() -> f32 {
-    return select(1.0, 0.45, scene.shows_heat != 0u);
+// Facts give way to the heat map. A hidden tile is only a backdrop, and a light blot would glare in the dark.
+fn opacity_of(fact: Fact) -> f32 {
+    let is_backdrop = (fact.flags & (TILE | HIDDEN)) == (TILE | HIDDEN);
+    let would_glare = (fact.flags & SCATTERED) != 0u && scene.is_dark != 0u;
+    return select(1.0, 0.45, scene.shows_heat != 0u || is_backdrop || would_glare);
 }
 
 // From afar, each fact tints the floor by its mean value.
@@ -58,8 +60,8 @@ fn with_tints(below: vec3<f32>, place: vec2<f32>, side: f32) -> vec3<f32> {
         for (var bit = 0u; bit < fact.bits && is_shown(fact); bit++) {
             mean += f32(1u << bit) * share_set(fact.plane + bit, place, side);
         }
-        let cover = select(select(0.7, 0.3, (fact.flags & SCATTERED) != 0u), 1.0, (fact.flags & TILE) != 0u);
-        colour = mix(colour, fact.look.colour.rgb, fact_opacity() * cover * saturate(mean / f32(fact.max)));
+        let cover = select(0.55, 1.0, (fact.flags & TILE) != 0u);
+        colour = mix(colour, fact.look.colour.rgb, opacity_of(fact) * cover * saturate(mean / f32(fact.max)));
     }
     return colour;
 }
@@ -68,6 +70,31 @@ fn scatter(cell: vec2<i32>) -> vec4<f32> {
     var bits = u32(cell.x) * 0x9e3779b9u + u32(cell.y) * 0x632be5abu;
     bits = (bits ^ (bits >> 15u)) * 0x735a2d97u;
     return unpack4x8unorm(bits ^ (bits >> 16u));
+}
+
+// `order` is the symbol's rank among those on its cell, and their number.
+fn with_symbol(
+    below: vec3<f32>, fact: Fact, level: f32, order: vec2<f32>, offset: vec2<f32>, random: vec4<f32>,
+) -> vec3<f32> {
+    var size = 0.39 * scene.scale * mix(0.4, 1.0, level);
+    var point = offset;
+    if order.y > 1.0 {
+        let angle = TAU * (order.x / order.y - 0.125);
+        point -= 0.25 * scene.scale * vec2(sin(angle), -cos(angle));
+        size *= min(0.6, 1.9 / order.y);
+    }
+    var paint = fact.look.colour.rgb;
+    var distance: f32;
+    if (fact.flags & SCATTERED) != 0u {
+        // Ripples of two sizes make each blot its own.
+        let angle = atan2(point.x, point.y + 1e-6);
+        let ripple = 0.1 * sin(3.0 * angle + TAU * random.x) + 0.09 * sin(fact.look.shape.x * angle + TAU * random.y);
+        distance = length(point) - size * (mix(0.8, 1.0, random.z) + ripple);
+    } else {
+        distance = shape_distance(point, fact.look.shape, size);
+        paint = mix(mix(paint, scene.ink.rgb, 0.35), paint, inside(distance + 0.05 * size));
+    }
+    return mix(below, paint, inside(distance) * mix(0.4, 1.0, level) * opacity_of(fact));
 }
 
 // From close by, each fact is its shape. Tiles on one cell nest, and the other shapes stand in a ring.
@@ -90,31 +117,13 @@ fn with_shapes(below: vec3<f32>, cell: vec2<i32>, offset: vec2<f32>) -> vec3<f32
         let count = f32(countOneBits(peers));
         let rank = f32(countOneBits(peers & ((1u << index) - 1u)));
         let level = saturate(f32(value_of(fact, cell)) / f32(fact.max));
-        var distance: f32;
         if is_tile {
-            let half = scene.scale * (0.5 - 0.4 * rank / count);
-            distance = max(abs(offset.x), abs(offset.y)) - half - select(0.0, 1.0, rank == 0.0);
-            colour = mix(colour, fact.look.colour.rgb, inside(distance) * mix(0.08, 1.0, level) * fact_opacity());
-            continue;
+            let half = select(scene.scale * (0.5 - 0.4 * rank / count), scene.scale, rank == 0.0);
+            let cover = inside(max(abs(offset.x), abs(offset.y)) - half);
+            colour = mix(colour, fact.look.colour.rgb, cover * mix(0.08, 1.0, level) * opacity_of(fact));
+        } else {
+            colour = with_symbol(colour, fact, level, vec2(rank, count), offset, scatter(cell));
         }
-        var size = 0.39 * scene.scale * mix(0.4, 1.0, level);
-        var shape = fact.look.shape;
-        var point = offset;
-        if count > 1.0 {
-            let angle = TAU * (rank / count - 0.125);
-            point -= 0.25 * scene.scale * vec2(sin(angle), -cos(angle));
-            size *= min(0.6, 1.9 / count);
-        } else if (fact.flags & SCATTERED) != 0u {
-            let random = scatter(cell);
-            point -= 0.2 * scene.scale * (random.xy - 0.5);
-            size *= mix(0.7, 1.0, random.z);
-            shape.y = random.w;
-        }
-        distance = shape_distance(point, shape, size);
-        let is_soft = (fact.flags & SCATTERED) != 0u;
-        let rim = mix(fact.look.colour.rgb, scene.ink.rgb, select(0.35, 0.0, is_soft));
-        let paint = mix(rim, fact.look.colour.rgb, inside(distance + 0.05 * size));
-        colour = mix(colour, paint, inside(distance) * mix(0.4, 1.0, level) * fact_opacity());
     }
     return colour;
 }
@@ -125,12 +134,12 @@ fn with_cues(below: vec3<f32>, cell: vec2<i32>, offset: vec2<f32>) -> vec3<f32> 
     for (var index = 0u; index < scene.cue_count; index++) {
         let cause = scene.facts[scene.cues[index].x];
         let across = f32(index) / f32(max(scene.cue_count, 2u) - 1u);
-        let point = offset - scene.scale * vec2(mix(-0.39, 0.39, across), -0.39);
-        if length(point) < 0.1 * scene.scale + 1.0 {
+        let point = offset - scene.scale * vec2(mix(-0.37, 0.37, across), -0.37);
+        if length(point) < 0.11 * scene.scale + 1.0 {
             let felt = scene.cues[index].y * value_of(cause, cell)
                 + value_of(cause, cell + vec2(1, 0)) + value_of(cause, cell - vec2(1, 0))
                 + value_of(cause, cell + vec2(0, 1)) + value_of(cause, cell - vec2(0, 1));
-            let cover = inside(shape_distance(point, cause.look.shape, 0.065 * scene.scale));
+            let cover = inside(shape_distance(point, cause.look.shape, 0.075 * scene.scale));
             colour = mix(colour, legible(cause.look.colour.rgb), cover * f32(felt != 0u));
         }
     }
@@ -146,7 +155,8 @@ fn with_heat(below: vec3<f32>, place: vec2<f32>, side: f32) -> vec3<f32> {
         total += f32(visits[visits_index(vec2<u32>(max(place + side * within, vec2(0.0))))]);
     }
     let mean = total / f32(samples * samples);
-    let level = 2.0 * log(max(mean, 1.0)) / log(f32(max(visits[0], 2u)));
+    let share = log(max(mean, 1.0)) / log(f32(max(visits[0], 2u)));
+    let level = 2.0 * share * share;
     let warm = mix(scene.heat_colours[0], scene.heat_colours[1], saturate(level));
     return mix(below, mix(warm, scene.heat_colours[2], saturate(level - 1.0)).rgb, saturate(mean));
 }

@@ -17,7 +17,7 @@ struct Fact {
 // It fills its cell.
 const TILE = 1u;
 const HIDDEN = 2u;
-// Its size and turn vary from cell to cell.
+// Its outline is soft, and its size and turn vary from cell to cell.
 const SCATTERED = 4u;
 
 struct Scene {
@@ -73,6 +73,7 @@ struct Scene {
 @group(0) @binding(0) var<uniform> scene: Scene;
 
 const TAU = 6.2831853;
+const CIRCLE_CORNERS = 24.0;
 const ACTIVE = 0u;
 const FINISHED = 1u;
 // An averaged agent adds this much weight to the pixels around it.
@@ -133,6 +134,9 @@ fn segment_distance(point: vec2<f32>, start: vec2<f32>, end: vec2<f32>) -> f32 {
 
 // From a point to the outline of a shape of this size; negative inside.
 fn shape_distance(point: vec2<f32>, shape: vec4<f32>, size: f32) -> f32 {
+    if shape.x >= CIRCLE_CORNERS {
+        return length(point) - shape.z * size;
+    }
     // Every half of a side is like every other, so the point is folded onto one.
     let sector = TAU / shape.x;
     let turned = atan2(point.x, 1e-6 - point.y) - TAU * shape.y;

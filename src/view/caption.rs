@@ -6,7 +6,7 @@ use image::{Rgba, RgbaImage};
 use super::{LegendEntry, Style, Subject, legend};
 use crate::report::figures::{FONT, Lettering};
 use crate::report::palette::Colour;
-use crate::report::text::number;
+use crate::report::text;
 use crate::scenario::Scenario;
 use crate::sim::Tally;
 
@@ -90,7 +90,6 @@ impl Caption<'_> {
         ];
         let populations = scenario.populations.len();
         for (index, entry) in legend(scenario).into_iter().enumerate() {
-            rows.extend((index == populations).then_some(Row::Gap));
             let value = match (entry.subject, self.scores) {
                 (Subject::Population(index), Some((tally, replica))) => {
                     number(tally.scores[replica * populations + index])
@@ -102,6 +101,9 @@ impl Caption<'_> {
                 _ => String::new(),
             };
             rows.push(Row::Entry(entry, value));
+            if index + 1 == populations {
+                rows.extend(self.marks().chain([Row::Gap]));
+            }
         }
         if style.heat {
             rows.extend([Row::Gap, Row::Heading("few visits".into(), "many"), Row::HeatScale]);
@@ -113,8 +115,29 @@ impl Caption<'_> {
                 metrics.map(|(metric, &value)| Row::Value(metric.name.replace('_', " "), number(value))),
             );
         }
+        rows.dedup_by(|a, b| matches!((a, b), (Row::Gap, Row::Gap)));
         rows
     }
+
+    /// What is drawn on or for agents, with how many have ended in each way.
+    fn marks(&self) -> impl Iterator<Item = Row> {
+        let populations = self.scenario.populations.len();
+        let counts = self
+            .scores
+            .map_or(&[][..], |(tally, replica)| &tally.counts[replica * populations..][..populations]);
+        let endings: [(_, u64); 2] = [
+            ("✓  finished", counts.iter().map(|own| own.finished).sum()),
+            ("✕  died", counts.iter().map(|own| own.died).sum()),
+        ];
+        let endings = endings.into_iter().filter(|&(_, count)| count > 0);
+        let goal =
+            self.scenario.world.manifest.draws_goal.then(|| Row::Value("◉  goal".into(), String::new()));
+        goal.into_iter().chain(endings.map(|(name, count)| Row::Value(name.into(), count.to_string())))
+    }
+}
+
+fn number(value: f64) -> String {
+    if value.fract() == 0.0 { format!("{}", value + 0.0) } else { text::number(value) }
 }
 
 fn em([width, height]: [u32; 2]) -> f64 {

@@ -66,8 +66,8 @@ impl Shape {
     fn of(symbol: Symbol) -> Self {
         let (corners, turn, radius, waist) = match symbol {
             Symbol::Tile => (4, 0.125, 1.4, 1.0),
-            Symbol::Disc => (48, 0.0, 1.0, 1.0),
-            Symbol::Blot => (7, 0.0, 0.8, 0.75),
+            Symbol::Disc => (24, 0.0, 1.0, 1.0),
+            Symbol::Blot => (7, 0.0, 1.05, 0.85),
             Symbol::Star => (5, 0.0, 1.15, 0.58),
             Symbol::Burst => (11, 0.0, 1.12, 0.7),
             Symbol::Hexagon => (6, 0.0, 1.08, 1.0),

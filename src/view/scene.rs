@@ -6,12 +6,6 @@ use super::{Camera, Frame, LegendEntry, Style, Subject, legend};
 use crate::report::palette::Colour;
 use crate::scenario::{Scenario, Symbol, limits};
 
-/// An agent's radius in cells, where there is room.
-const AGENT_RADIUS: f32 = 0.33;
-/// Agents with room to spare are kept at this radius in pixels, however small their cells.
-const LEGIBLE_RADIUS: f32 = 6.5;
-/// The share of the usual distance between agents that the radius of an enlarged one may take.
-const ROOM_SHARE: f32 = 0.2;
 /// Below this radius in pixels, agents are averaged instead of outlined.
 const LEAST_RADIUS: f32 = 1.25;
 
@@ -145,13 +139,21 @@ impl Scene {
         self.centre = camera.centre;
         self.viewport = size.map(|side| side as f32);
         self.scale = camera.pixels_per_cell.max(Camera::ZOOM[0]);
-        let enlarged = (ROOM_SHARE * self.spacing * self.scale).min(LEGIBLE_RADIUS);
-        self.agent_radius = (AGENT_RADIUS * self.scale).max(enlarged);
+        self.agent_radius = agent_radius(self.scale, self.spacing * self.scale);
         self.averages_agents = (self.agent_radius < LEAST_RADIUS).into();
         self.is_dark = style.dark.into();
         self.shows_heat = style.heat.into();
         self.shows_hidden = style.show_hidden.into();
     }
+}
+
+/// All in pixels. `spacing` is the usual distance between agents.
+fn agent_radius(cell: f32, spacing: f32) -> f32 {
+    // In a large cell, an agent leaves room to see what it stands on.
+    let within_cell = (0.36 * cell).min(0.19 * cell + 6.0);
+    // Agents that are far apart stay legible, however small their cells.
+    let enlarged = (0.2 * spacing).min(6.5).max((0.02 * spacing).min(10.0));
+    within_cell.max(enlarged)
 }
 
 impl Look {

@@ -19,3 +19,4 @@ mod scenarios;
 mod senses;
 mod switches;
 mod user_code;
+mod view;
