@@ -1,5 +1,5 @@
 // A plan found by search: keeping it, following it, and the policy for giving it up.
-// The program declares PLANNER_WORDS of its own, and `still_serves(target, last_action, purpose)`.
+// The program declares PLANNER_WORDS of its own, and `still_serves`.
 
 // A longer route is cut here, and planned again from where the kept part ends.
 const PLAN_STEPS = select(32u, min(SEARCH_STATES, 4096u), population.memory == 0u);
@@ -29,7 +29,8 @@ fn remember_situation(word: u32, place: Situation) {
 }
 
 fn remembered_situation(word: u32) -> Situation {
-    return Situation(unpack_cell(memory(word)), (memory(word + 1u) & 3u) % FACINGS, (memory(word + 1u) >> 2u) % HELD_STATES);
+    let pose = memory(word + 1u);
+    return Situation(unpack_cell(memory(word)), (pose & 3u) % FACINGS, (pose >> 2u) % HELD_STATES);
 }
 
 fn planned_action(index: u32) -> Action {
@@ -113,8 +114,10 @@ fn must_plan(news: bool) -> bool {
     if population.replan != REPLAN_WHEN_BROKEN {
         return done >= population.replan;
     }
-    let serves = still_serves(remembered_situation(PLAN_TARGET), memory(PLAN_LAST_ACTION), memory(PLAN_PURPOSE));
-    return !serves || (news && !is_untried && done + 2u < length);
+    let is_news = news && !is_untried;
+    let last = remembered_situation(PLAN_TARGET);
+    let serves = still_serves(last, memory(PLAN_LAST_ACTION), memory(PLAN_PURPOSE), is_news);
+    return !serves || (is_news && done + 2u < length);
 }
 
 fn next_step() -> Action {
@@ -137,4 +140,15 @@ fn without_plan() -> Action {
         return one_of(open_moves(), random());
     }
     return select(WAIT, GIVE_UP, STATIC && !RIVALS);
+}
+
+fn steps_ahead() -> u32 {
+    if !SEARCHES {
+        return 0u;
+    }
+    return max(min(memory(PLAN_LENGTH), PLAN_STEPS), memory(PLAN_DONE)) - memory(PLAN_DONE);
+}
+
+fn step_ahead(index: u32) -> Action {
+    return planned_action(memory(PLAN_DONE) + index);
 }
