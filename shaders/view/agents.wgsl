@@ -16,19 +16,9 @@ struct Sprite {
     @location(3) @interpolate(flat) pose: Pose,
 }
 
-fn corner_of(vertex: u32) -> vec2<f32> {
-    return vec2<f32>((vec2(0x32u, 0x2cu) >> vec2(vertex % 6u)) & vec2(1u)) * 2.0 - 1.0;
-}
-
 fn sprite(origin: vec2<f32>, point: vec2<f32>, pose: Pose) -> Sprite {
-    let clip = ((origin + point) / scene.viewport * 2.0 - 1.0) * vec2(1.0, -1.0);
     let look = look_of(pose);
-    return Sprite(vec4(clip, 0.0, 1.0), point, look.colour, look.shape, pose);
-}
-
-// Both are premultiplied.
-fn over(above: vec4<f32>, below: vec4<f32>) -> vec4<f32> {
-    return above + below * (1.0 - above.a);
+    return Sprite(to_clip(origin + point), point, look.colour, look.shape, pose);
 }
 
 fn facing_way(pose: Pose) -> vec2<f32> {
@@ -68,11 +58,10 @@ fn paint_agent(agent: Sprite) -> @location(0) vec4<f32> {
     let radius = scene.agent_radius;
     let edge = shape_distance(agent.point, agent.shape, radius);
     let outline = clamp(0.07 * radius, 1.0, 4.0) * smoothstep(2.0, 6.0, radius);
-    let bright = vec4(legible(agent.colour.rgb), 1.0);
-    var fill = mix(bright, agent.colour, smoothstep(6.0, 12.0, radius));
+    var fill = agent.colour;
     var line = mix(fill, scene.ink, 0.8 * saturate(outline));
     if life != ACTIVE {
-        line = mix(bright, scene.wall, select(0.7, 0.0, life == FINISHED));
+        line = mix(fill, scene.wall, select(0.7, 0.0, life == FINISHED));
         fill = mix(scene.floor, line, select(0.1, 0.3, life == FINISHED));
     }
     // A rim of floor sets the agent off from whatever it stands on.
@@ -103,7 +92,7 @@ fn paint_goal(goal: Sprite) -> @location(0) vec4<f32> {
     let radius = scene.agent_radius;
     let from_middle = length(goal.point);
     let edge = min(abs(from_middle - radius) - 0.13 * radius, from_middle - 0.35 * radius);
-    return vec4(legible(goal.colour.rgb), 1.0) * inside(edge) * mix(0.2, 1.0, smoothstep(2.0, 6.5, radius));
+    return goal.colour * inside(edge) * mix(0.2, 1.0, smoothstep(2.0, 6.5, radius));
 }
 
 @vertex
@@ -118,7 +107,7 @@ fn place_trail(@builtin(vertex_index) vertex: u32, @builtin(instance_index) age:
     let corner = corner_of(vertex);
     let margin = (corner.x * along + corner.y * vec2(-along.y, along.x)) * (half_width + 1.0);
     var step = sprite(to_pixels(place_of(pose)), end * (corner.x + 1.0) / 2.0 + margin, pose);
-    step.colour = vec4(legible(step.colour.rgb), 1.0) * 0.75 * freshness;
+    step.colour *= 0.75 * freshness;
     step.shape = vec4(end, half_width, 0.0);
     return step;
 }

@@ -14,7 +14,7 @@ fn splat(@builtin(global_invocation_id) id: vec3<u32>) {
     if id.x >= scene.agents || any(at < vec2(-1.0)) || any(at > scene.viewport) {
         return;
     }
-    let own = select(scene.wall.rgb, legible(look_of(pose).colour.rgb), life_of(pose) <= FINISHED);
+    let own = select(scene.wall.rgb, look_of(pose).colour.rgb, life_of(pose) <= FINISHED);
     let colour = vec4(vec3<u32>(255.0 * own), 1u);
     for (var corner = 0u; corner < 4u; corner++) {
         let pixel = floor(at) + vec2(f32(corner & 1u), f32(corner >> 1u));

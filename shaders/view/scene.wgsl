@@ -11,20 +11,11 @@ struct Fact {
     plane: u32,
     bits: u32,
     max: u32,
-    flags: u32,
 }
-
-// It fills its cell.
-const TILE = 1u;
-const HIDDEN = 2u;
-// Its outline is soft, and its size and turn vary from cell to cell.
-const SCATTERED = 4u;
 
 struct Scene {
     populations: array<Look, 16>,
     facts: array<Fact, 8>,
-    // Each cue's cause, and whether it is felt on the cause's own cell too.
-    cues: array<vec4<u32>, 8>,
     // The first agent after each population.
     population_ends: array<vec4<u32>, 4>,
     paper: vec4<f32>,
@@ -40,8 +31,10 @@ struct Scene {
     // In pixels.
     agent_radius: f32,
     agents: u32,
-    fact_count: u32,
-    cue_count: u32,
+    // From 0, where facts are tints, to 1, where they are shapes.
+    closeness: f32,
+    // A bit for each.
+    shown_facts: u32,
     // From engine/layout.wgsl.
     margin: u32,
     plane_row_words: u32,
@@ -64,10 +57,6 @@ struct Scene {
     counts_visit: u32,
     is_dark: u32,
     shows_heat: u32,
-    shows_hidden: u32,
-    averages_agents: u32,
-    // The usual distance between agents, in cells.
-    spacing: f32,
 }
 
 @group(0) @binding(0) var<uniform> scene: Scene;
@@ -116,10 +105,18 @@ fn to_pixels(place: vec2<f32>) -> vec2<f32> {
     return (place - scene.centre) * scene.scale + scene.viewport / 2.0;
 }
 
-// For marks without an outline: a deep colour would be lost on a dark floor.
-fn legible(colour: vec3<f32>) -> vec3<f32> {
-    let lightness = dot(colour, vec3(0.3, 0.59, 0.11));
-    return min(colour * max(1.0, f32(scene.is_dark) * 0.42 / max(lightness, 0.05)), vec3(1.0));
+fn to_clip(pixel: vec2<f32>) -> vec4<f32> {
+    return vec4((pixel / scene.viewport * 2.0 - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);
+}
+
+// Of the two triangles of a square from -1 to 1.
+fn corner_of(vertex: u32) -> vec2<f32> {
+    return vec2<f32>((vec2(0x32u, 0x2cu) >> vec2(vertex % 6u)) & vec2(1u)) * 2.0 - 1.0;
+}
+
+// Both are premultiplied.
+fn over(above: vec4<f32>, below: vec4<f32>) -> vec4<f32> {
+    return above + below * (1.0 - above.a);
 }
 
 // The share of a pixel that is inside an edge this many pixels away.

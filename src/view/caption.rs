@@ -100,7 +100,7 @@ impl Caption<'_> {
                 }
                 _ => String::new(),
             };
-            rows.push(Row::Entry(entry, value));
+            rows.push(Row::Entry(LegendEntry { colour: style.legible(entry.colour), ..entry }, value));
             if index + 1 == populations {
                 rows.extend(self.marks().chain([Row::Gap]));
             }

@@ -18,7 +18,7 @@ const FACT_COLOURS: [Colour; limits::FACTS] = [
 #[derive(Debug, Clone, PartialEq)]
 pub struct LegendEntry {
     pub label: String,
-    /// Red, green and blue.
+    /// Red, green and blue. [`Style::legible`](super::Style::legible) adapts it to a dark ground.
     pub colour: Colour,
     pub shape: Shape,
     pub subject: Subject,

@@ -1,7 +1,7 @@
 //! Turns frames into pictures.
 
 use wgpu::BufferUsages as Usage;
-use wgpu::util::DeviceExt;
+use wgpu::util::{DeviceExt, DrawIndirectArgs};
 
 use super::frame::binding_words;
 use super::pipelines::{FORMAT, Pipelines, bind};
@@ -19,6 +19,8 @@ const TRAIL_PLACES: u32 = 32;
 const ALL_TRAIL_PLACES: u32 = 1 << 23;
 /// On a map with more cells, the heat map counts by blocks.
 const HEAT_COUNTERS: u32 = 1 << 23;
+/// Below this radius in pixels, agents are averaged instead of outlined.
+const LEAST_RADIUS: f32 = 1.25;
 /// Red, green, blue and weight.
 const SUM_WORDS: usize = 4;
 
@@ -26,7 +28,7 @@ const SUM_WORDS: usize = 4;
 pub struct Renderer {
     gpu: Gpu,
     pipelines: Pipelines,
-    fact_names: Vec<String>,
+    scenario: Scenario,
     scene: Scene,
     frame: Option<Frame>,
     uniform: wgpu::Buffer,
@@ -59,8 +61,8 @@ impl Renderer {
             scene.heat_shift += 1;
         }
         let renderer = Self {
-            pipelines: Pipelines::new(gpu),
-            fact_names: scenario.world.manifest.facts.iter().map(|fact| fact.name.clone()).collect(),
+            pipelines: Pipelines::new(gpu, &scenario.world.manifest),
+            scenario: scenario.clone(),
             frame: None,
             uniform: gpu.buffer(size_of::<Scene>() / 4, Usage::UNIFORM | Usage::COPY_DST),
             history: storage(gpu, history_words),
@@ -95,7 +97,7 @@ impl Renderer {
         scene.counts_visit = last.is_none_or(|last| last.tick < frame.tick).into();
         scene.history_head = (scene.history_head + scene.counts_visit) % scene.history_length;
         scene.history_filled = (scene.history_filled + scene.counts_visit).min(scene.history_length);
-        scene.locate(frame, &self.fact_names);
+        scene.locate(frame, &self.scenario);
 
         let mut first = 0;
         for rows in frame.agents.iter() {
@@ -121,7 +123,7 @@ impl Renderer {
         if size != self.size() {
             self.target = target(&self.gpu, size);
         }
-        self.scene.aim(camera, style, size);
+        self.scene.aim(&self.scenario, camera, style, size);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         self.sort_out_agents(&mut encoder);
         self.paint(&mut encoder, style);
@@ -152,14 +154,18 @@ impl Renderer {
         [self.target.texture().width(), self.target.texture().height()]
     }
 
+    fn sum_words(&self) -> usize {
+        SUM_WORDS * self.size().into_iter().product::<u32>() as usize
+    }
+
+    fn averages_agents(&self) -> bool {
+        self.scene.agent_radius < LEAST_RADIUS && self.sum_words() <= binding_words(&self.gpu)
+    }
+
     /// Adds the agents up pixel by pixel if they are tiny, and otherwise lists those in view.
     fn sort_out_agents(&mut self, encoder: &mut wgpu::CommandEncoder) {
-        let [width, height] = self.size();
-        let sum_words = SUM_WORDS * (width * height) as usize;
-        if sum_words > binding_words(&self.gpu) {
-            self.scene.averages_agents = 0;
-        }
-        if self.scene.averages_agents == 0 {
+        let sum_words = self.sum_words();
+        if !self.averages_agents() {
             let (runs, workgroups) = ((3, &self.runs), RUNS / WORKGROUP);
             self.compute(encoder, &self.pipelines.count_visible, &[runs], workgroups);
             let lists = [runs, (4, &self.visible), (5, &self.draws)];
@@ -192,24 +198,41 @@ impl Renderer {
             ..Default::default()
         });
         let Some(frame) = &self.frame else { return };
-        let select = |pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline, buffers: &[_]| {
+        let (layers, scene) = (&self.pipelines, &self.scene);
+        let mut layer = |pipeline: &wgpu::RenderPipeline, buffers: &[_], arguments: Option<usize>| {
+            let buffers = [&[(0, &self.uniform)], buffers].concat();
             pass.set_pipeline(pipeline);
-            pass.set_bind_group(0, &bind(&self.gpu, pipeline.get_bind_group_layout(0), buffers), &[]);
-        };
-        let ground = [(0, &self.uniform), (1, &frame.planes), (2, &self.visits), (3, &self.sums)];
-        select(&mut pass, &self.pipelines.ground, &ground);
-        pass.draw(0..3, 0..1);
-        let layers = [
-            (style.trails, &self.pipelines.trails, size_of::<wgpu::util::DrawIndirectArgs>()),
-            (self.scene.draws_goal != 0, &self.pipelines.goals, 0),
-            (true, &self.pipelines.agents, 0),
-        ];
-        for (is_wanted, pipeline, arguments) in layers {
-            if is_wanted && self.scene.averages_agents == 0 {
-                select(&mut pass, pipeline, &[(0, &self.uniform), (1, &self.history), (2, &self.visible)]);
-                pass.draw_indirect(&self.draws, arguments as u64);
+            pass.set_bind_group(0, &bind(&self.gpu, pipeline.get_bind_group_layout(0), &buffers), &[]);
+            match arguments {
+                Some(index) => {
+                    pass.draw_indirect(&self.draws, (index * size_of::<DrawIndirectArgs>()) as u64)
+                }
+                None => pass.draw(0..6, 0..1),
             }
+        };
+        let (planes, agents) = (&[(1, &frame.planes)], &[(1, &self.history), (2, &self.visible)]);
+        layer(&layers.floor, &[], None);
+        if style.heat {
+            layer(&layers.heat, &[(2, &self.visits)], None);
         }
+        let facts = || layers.facts.iter().filter(|fact| scene.shown_facts >> fact.index & 1 == 1);
+        if scene.closeness < 1.0 {
+            facts().for_each(|fact| layer(&fact.tint, planes, None));
+        }
+        if scene.closeness > 0.0 {
+            facts().map(|fact| &fact.shape).chain(&layers.cues).for_each(|shape| layer(shape, planes, None));
+        }
+        layer(if scene.scale >= 1.0 { &layers.near_walls } else { &layers.far_walls }, planes, None);
+        if self.averages_agents() {
+            return layer(&layers.crowd, &[(3, &self.sums)], None);
+        }
+        if style.trails {
+            layer(&layers.trails, agents, Some(1));
+        }
+        if scene.draws_goal != 0 {
+            layer(&layers.goals, agents, Some(0));
+        }
+        layer(&layers.agents, agents, Some(0));
     }
 
     /// Runs a pass, which is given the scene and the history as well as `buffers`.

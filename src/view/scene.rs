@@ -4,10 +4,10 @@ use bytemuck::{Pod, Zeroable};
 
 use super::{Camera, Frame, LegendEntry, Style, Subject, legend};
 use crate::report::palette::Colour;
-use crate::scenario::{Scenario, Symbol, limits};
+use crate::scenario::{Scenario, limits};
 
-/// Below this radius in pixels, agents are averaged instead of outlined.
-const LEAST_RADIUS: f32 = 1.25;
+/// Between these pixels to a cell, the tints of facts give way to their shapes.
+const CLOSING: [f32; 2] = [4.0, 6.0];
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -23,19 +23,14 @@ struct Fact {
     plane: u32,
     bits: u32,
     max: u32,
-    flags: u32,
+    padding: u32,
 }
-
-const TILE: u32 = 1;
-const HIDDEN: u32 = 2;
-const SCATTERED: u32 = 4;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct Scene {
     populations: [Look; limits::POPULATIONS],
     facts: [Fact; limits::FACTS],
-    cues: [[u32; 4]; limits::CUES],
     population_ends: [u32; limits::POPULATIONS],
     paper: [f32; 4],
     floor: [f32; 4],
@@ -45,11 +40,11 @@ pub(super) struct Scene {
     map: [u32; 2],
     centre: [f32; 2],
     viewport: [f32; 2],
-    scale: f32,
-    agent_radius: f32,
+    pub scale: f32,
+    pub agent_radius: f32,
     pub agents: u32,
-    fact_count: u32,
-    cue_count: u32,
+    pub closeness: f32,
+    pub shown_facts: u32,
     margin: u32,
     plane_row_words: u32,
     plane_words: u32,
@@ -68,9 +63,7 @@ pub(super) struct Scene {
     pub counts_visit: u32,
     is_dark: u32,
     shows_heat: u32,
-    shows_hidden: u32,
-    pub averages_agents: u32,
-    spacing: f32,
+    padding: [u32; 3],
 }
 
 impl Scene {
@@ -79,44 +72,26 @@ impl Scene {
         let mut scene = Self {
             map: [map.width, map.height],
             agents: scenario.agents(),
-            fact_count: manifest.facts.len() as u32,
             is_continuous: (!scenario.class.discrete).into(),
             draws_goal: manifest.draws_goal.into(),
-            spacing: (map.width as f32 * map.height as f32 / scenario.agents() as f32).sqrt(),
             population_ends: [u32::MAX; _],
             ..Self::zeroed()
         };
         let mut agents = 0;
-        for entry in legend(scenario) {
-            match entry.subject {
-                Subject::Population(index) => {
-                    agents += scenario.populations[index].count;
-                    scene.population_ends[index] = agents;
-                    scene.populations[index] = Look::of(&entry);
-                }
-                Subject::Fact(index) => {
-                    let fact = &manifest.facts[index];
-                    let flags = (TILE * u32::from(fact.symbol == Symbol::Tile))
-                        | (SCATTERED * u32::from(fact.symbol == Symbol::Blot))
-                        | (HIDDEN * u32::from(fact.hidden));
-                    scene.facts[index] =
-                        Fact { look: Look::of(&entry), max: fact.max, flags, ..Fact::zeroed() };
-                }
-                Subject::Cue(index) => {
-                    let cue = &manifest.cues[index];
-                    scene.cues[scene.cue_count as usize] = [cue.cause as u32, cue.here.into(), 0, 0];
-                    scene.cue_count += 1;
-                }
-            }
+        for (end, population) in scene.population_ends.iter_mut().zip(&scenario.populations) {
+            agents += population.count;
+            *end = agents;
         }
         scene
     }
 
     /// Notes where things are in a frame's buffers.
-    pub fn locate(&mut self, frame: &Frame, fact_names: &[String]) {
+    pub fn locate(&mut self, frame: &Frame, scenario: &Scenario) {
         let layout = &frame.layout;
         let planes = || layout.fixed_planes.iter().chain(&layout.changing_planes);
-        for (fact, name) in self.facts.iter_mut().zip(fact_names) {
+        for (fact, declared) in self.facts.iter_mut().zip(&scenario.world.manifest.facts) {
+            let name = &declared.name;
+            fact.max = declared.max;
             fact.plane = planes().take_while(|&plane| plane != name).count() as u32;
             fact.bits = planes().filter(|&plane| plane == name).count() as u32;
         }
@@ -131,7 +106,7 @@ impl Scene {
         self.facing_bit = layout.agent.facing_bit.unwrap_or(0);
     }
 
-    pub fn aim(&mut self, camera: &Camera, style: &Style, size: [u32; 2]) {
+    pub fn aim(&mut self, scenario: &Scenario, camera: &Camera, style: &Style, size: [u32; 2]) {
         let theme = style.theme();
         [self.paper, self.floor, self.wall, self.ink] =
             [theme.paper, theme.floor, theme.wall, theme.ink].map(rgba);
@@ -139,11 +114,21 @@ impl Scene {
         self.centre = camera.centre;
         self.viewport = size.map(|side| side as f32);
         self.scale = camera.pixels_per_cell.max(Camera::ZOOM[0]);
-        self.agent_radius = agent_radius(self.scale, self.spacing * self.scale);
-        self.averages_agents = (self.agent_radius < LEAST_RADIUS).into();
+        let spacing = (self.map[0] as f32 * self.map[1] as f32 / self.agents as f32).sqrt();
+        self.agent_radius = agent_radius(self.scale, spacing * self.scale);
+        self.closeness = ((self.scale - CLOSING[0]) / (CLOSING[1] - CLOSING[0])).clamp(0.0, 1.0);
         self.is_dark = style.dark.into();
         self.shows_heat = style.heat.into();
-        self.shows_hidden = style.show_hidden.into();
+        let facts = scenario.world.manifest.facts.iter().enumerate();
+        self.shown_facts =
+            facts.map(|(index, fact)| u32::from(style.show_hidden || !fact.hidden) << index).sum();
+        for entry in legend(scenario) {
+            match entry.subject {
+                Subject::Population(index) => self.populations[index] = Look::of(&entry, style),
+                Subject::Fact(index) => self.facts[index].look = Look::of(&entry, style),
+                Subject::Cue(_) => {}
+            }
+        }
     }
 }
 
@@ -157,9 +142,9 @@ fn agent_radius(cell: f32, spacing: f32) -> f32 {
 }
 
 impl Look {
-    fn of(LegendEntry { colour, shape, .. }: &LegendEntry) -> Self {
+    fn of(LegendEntry { colour, shape, .. }: &LegendEntry, style: &Style) -> Self {
         let shape = [shape.corners as f32, shape.turn, shape.radius, shape.notch_radius()];
-        Self { colour: rgba(*colour), shape }
+        Self { colour: rgba(style.legible(*colour)), shape }
     }
 }
 

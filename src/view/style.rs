@@ -2,6 +2,8 @@
 
 use crate::report::palette::Colour;
 
+const LEAST_LIGHTNESS: f32 = 115.0;
+
 /// The default is light, with hidden facts and without trails or heat.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Style {
@@ -34,6 +36,15 @@ pub struct Theme {
 }
 
 impl Style {
+    /// A legend's colour as it is drawn: deep ones are lightened on a dark ground.
+    pub fn legible(&self, colour: Colour) -> Colour {
+        let [red, green, blue] = colour.map(f32::from);
+        let lightness = 0.3 * red + 0.59 * green + 0.11 * blue;
+        let lacking = if self.dark { (LEAST_LIGHTNESS - lightness).max(0.0) } else { 0.0 };
+        // Half by gain, which keeps the hue, and half by adding white, which works on black too.
+        colour.map(f32::from).map(|part| (part + lacking / 2.0 * (1.0 + part / lightness.max(1.0))) as u8)
+    }
+
     pub fn theme(&self) -> Theme {
         if self.dark {
             Theme {

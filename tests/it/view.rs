@@ -3,6 +3,7 @@
 use image::{AnimationDecoder, RgbaImage};
 use percepta::backend::Device;
 use percepta::backend::gpu::Gpu;
+use percepta::kernel::Table;
 use percepta::scenario::{Map, Scenario, builtin as catalogue};
 use percepta::sim::{Life, Position, Simulation};
 use percepta::view::{Camera, Frame, Renderer, Style, legend};
@@ -15,7 +16,7 @@ use crate::common::workshop::{Workshop, assert_refused};
 /// Pixels to a cell: enough for shapes, and too few for eyes.
 const CELL: u32 = 31;
 const REFLEX: [u8; 3] = [0xe6, 0x9f, 0x00];
-const MODEL_BASED: [u8; 3] = [0x56, 0xb4, 0xe9];
+const RANDOM: [u8; 3] = [0x8c; 3];
 
 fn showing(simulation: &Simulation, replica: usize, gpu: &Gpu) -> Renderer {
     let mut renderer = Renderer::new(gpu, &simulation.engine().scenario).unwrap();
@@ -46,25 +47,23 @@ fn colour_of(scenario: &Scenario, label: &str) -> [u8; 3] {
 #[test]
 fn every_cell_shows_its_agent_wall_or_dirt_on_both_back_ends_and_across_banks() {
     let Some(gpu) = adapter() else { return };
-    let scenario = vacuum("--agent reflex --agent model-based --agents 20 --replicas 3 --set map.size=37x21");
-    let (map, theme) = (&scenario.map, Style::default().theme());
-    // The last replica's agents then straddle two banks, and a frame's are in several parts.
-    let (mut banked, mut parted) = (gpu.clone(), gpu.clone());
-    (banked.cuts.binding_bytes, parted.cuts.binding_bytes) = (1 << 12, 1 << 9);
-    let small = vacuum(
-        "--agent reflex --agent model-based --agents 20 --replicas 3 --set map.size=37x21 --set environment.static=true",
+    let scenario = vacuum(
+        "--agent reflex --agent random --agents 20 --replicas 3 --set map.size=37x21 --set environment.static=true",
     );
-    for (scenario, device) in
-        [(&scenario, cpu(1)), (&scenario, Device::Gpu(gpu.clone())), (&small, Device::Gpu(banked))]
-    {
+    let (scenario, map, theme) = (&scenario, &scenario.map, Style::default().theme());
+    // A replica's agents then fill more than a bank, and a frame's parts straddle banks.
+    let (mut banked, mut parted) = (gpu.clone(), gpu.clone());
+    (banked.cuts.binding_bytes, parted.cuts.binding_bytes) = (1 << 10, 600);
+    for device in [cpu(1), Device::Gpu(gpu.clone()), Device::Gpu(banked), Device::Gpu(adapter().unwrap())] {
         let mut simulation = Simulation::new(scenario, &device).unwrap();
+        assert!(4 * simulation.engine().layout().replica_words(Table::Agents.into()) > 1 << 10);
         simulation.advance(5).unwrap();
         let replica = simulation.engine().replicas().len() - 1;
         let image = whole(&mut showing(&simulation, replica, &parted), map, Style::default());
         let (agents, snapshot) = (positions(&mut simulation), simulation.snapshot().unwrap());
         for (x, y) in (0..map.height).flat_map(|y| (0..map.width).map(move |x| (x, y))) {
             let expected = match agents[40 * replica..].iter().position(|&at| at == (x, y)) {
-                Some(agent) => [REFLEX, MODEL_BASED][agent / 20],
+                Some(agent) => [REFLEX, RANDOM][agent / 20],
                 None if map.cell(x, y) == Some(Map::WALL) => theme.wall,
                 None if snapshot.fact(replica, "dirt", Position { x, y }) == 1 => colour_of(scenario, "dirt"),
                 None => theme.floor,
@@ -127,6 +126,33 @@ fn fixed_hidden_and_many_valued_facts_and_endings_are_drawn() {
 }
 
 #[test]
+fn an_agent_is_drawn_at_its_place_within_the_cell_and_with_its_facing() {
+    let Some(gpu) = adapter() else { return };
+    let picture = |simulation: &Simulation| {
+        let style = Style { show_hidden: false, ..Style::default() };
+        whole(&mut showing(simulation, 0, &gpu), &simulation.engine().scenario.map, style)
+    };
+    let options = "--agents 1 --set map.size=8x3 --set environment.dirt=0 --set environment.static=true \
+                   --set environment.discrete=false --set environment.top_speed=0.25";
+    let scenario = scripted(&always("EAST"), options);
+    let mut simulation = Simulation::new(&scenario, &cpu(1)).unwrap();
+    place(&mut simulation, &[(1, 1)]);
+    let [before, after] = [1, 5].map(|ticks| {
+        simulation.advance(ticks).unwrap();
+        let (image, colour) = (picture(&simulation), legend(&scenario)[0].colour);
+        let own = image.enumerate_pixels().filter(|&(x, y, _)| rgb(&image, x, y) == colour);
+        let columns: Vec<_> = own.map(|(x, ..)| f64::from(x)).collect();
+        columns.iter().sum::<f64>() / columns.len() as f64 / f64::from(CELL)
+    });
+    assert!((after - before - 1.25).abs() < 0.03, "from {before} to {after}");
+
+    // The explorer starts in the lower left, facing east.
+    let cave = picture(&Simulation::new(&builtin("wumpus", "--replicas 1"), &cpu(1)).unwrap());
+    let is_inked = |(x, y)| rgb(&cave, x, y) == Style::default().theme().ink;
+    assert_eq!([(32, 3 * CELL + 15), (15, 3 * CELL - 2)].map(is_inked), [true, false]);
+}
+
+#[test]
 fn far_out_a_pixel_is_the_mean_of_its_cells() {
     let Some(gpu) = adapter() else { return };
     let scenario =
@@ -164,8 +190,10 @@ fn in_a_dense_crowd_no_population_covers_another() {
 #[test]
 fn trails_and_heat_follow_an_agent_until_time_goes_back() {
     let Some(gpu) = adapter() else { return };
-    let scenario =
-        scripted(&always("EAST"), "--agents 1 --replicas 1 --set map.size=8x3 --set environment.dirt=0");
+    let scenario = scripted(
+        &always("EAST"),
+        "--agents 1 --replicas 1 --set map.size=8x3 --set environment.dirt=0 --set environment.static=true",
+    );
     let mut simulation = Simulation::new(&scenario, &cpu(1)).unwrap();
     place(&mut simulation, &[(0, 1)]);
     let mut renderer = Renderer::new(&gpu, &scenario).unwrap();
