@@ -137,14 +137,17 @@ fn an_agent_is_drawn_at_its_place_within_the_cell_and_with_its_facing() {
     let scenario = scripted(&always("EAST"), options);
     let mut simulation = Simulation::new(&scenario, &cpu(1)).unwrap();
     place(&mut simulation, &[(1, 1)]);
-    let [before, after] = [1, 5].map(|ticks| {
-        simulation.advance(ticks).unwrap();
+    for _ in 0..4 {
+        simulation.advance(1).unwrap();
         let (image, colour) = (picture(&simulation), legend(&scenario)[0].colour);
         let own = image.enumerate_pixels().filter(|&(x, y, _)| rgb(&image, x, y) == colour);
         let columns: Vec<_> = own.map(|(x, ..)| f64::from(x)).collect();
-        columns.iter().sum::<f64>() / columns.len() as f64 / f64::from(CELL)
-    });
-    assert!((after - before - 1.25).abs() < 0.03, "from {before} to {after}");
+        let drawn = (columns.iter().sum::<f64>() / columns.len() as f64 + 0.5) / f64::from(CELL);
+        let (layout, snapshot) = (simulation.engine().layout().agent, simulation.snapshot().unwrap());
+        let x_of = |word: usize| f64::from(snapshot.words(Table::Agents, 0)[word] & 0xffff);
+        let held = x_of(layout.cell) + x_of(layout.within_cell) / 4096.0;
+        assert!((drawn - held).abs() < 0.03, "drawn at {drawn}, not {held}");
+    }
 
     // The explorer starts in the lower left, facing east.
     let cave = picture(&Simulation::new(&builtin("wumpus", "--replicas 1"), &cpu(1)).unwrap());
