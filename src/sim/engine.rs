@@ -95,7 +95,7 @@ impl Engine {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         if let Some(pieces) = self.backend.resident(gpu, buffer, words.clone()) {
             for piece in pieces {
-                let size = u64::from(piece.size());
+                let size = piece.size();
                 encoder.copy_buffer_to_buffer(piece.buffer(), piece.offset(), target, offset, size);
                 offset += size;
             }
