@@ -21,7 +21,7 @@ fn decide() -> Action {
             return THINKING;
         }
         let chosen = noted(CHOSEN);
-        let beats_waiting = chosen.node != NO_NODE && (chosen.utility > 0 || !CAN_WAIT);
+        let beats_waiting = chosen.node != NO_NODE && (chosen.utility > 0 || !(CAN_WAIT || CAN_GIVE_UP));
         var promise = 0u;
         if beats_waiting {
             promise = promise_of(chosen);

@@ -91,7 +91,7 @@ fn check_loops_ran() {
             rounds = rounds * 3u + 1u;
         }
         if rounds != 4u {
-            headers_store(HEADER_FAULT, 1u);
+            headers_store(HEADER_FAULT, FAULT_LOOP_CUT);
         }
     }
 }
@@ -122,8 +122,13 @@ fn enter_agent(invocation: u32) -> bool {
     return !ON_GPU || me != NO_WORK;
 }
 
+// The last episode is left as it ended, to be measured.
+fn starts_episode() -> bool {
+    return episode_tick() == 0u && now != TICKS;
+}
+
 fn is_redrawing() -> bool {
-    return header(HEADER_ADVANCED) != 0u && episode_tick() == 0u;
+    return header(HEADER_ADVANCED) != 0u && starts_episode();
 }
 
 fn is_evolving() -> bool {

@@ -17,6 +17,8 @@ const TERRAIN_WORDS = TERRAIN_PROBLEMS + 2u * PROBLEMS;
 
 // headers, a row for each replica. The words from HEADER_TICK on are state.
 const HEADER_FAULT = 0u;
+const FAULT_LOOP_CUT = 1u;
+const FAULT_UNDECIDED = 2u;
 const HEADER_STALLED = 1u;
 const HEADER_ADVANCED = 2u;
 const HEADER_KEY = 3u;

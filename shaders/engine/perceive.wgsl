@@ -22,7 +22,7 @@ fn perceive() {
 
 // A hidden fact shows only underfoot.
 fn sight_of(fact: u32) -> u32 {
-    return select(sight_range, 0u, fact_info(fact).hidden);
+    return select(sight_range, 0u, fact != ANY_FACT && fact_info(fact).hidden);
 }
 
 fn is_felt(cue: Cue) -> bool {

@@ -17,7 +17,11 @@ fn think(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     body = body_of(agent_row);
     let decision = deliberate();
-    if CAN_STALL && decision == THINKING {
+    let is_unfinished = SCRATCH_WORDS > 0u && decision == THINKING;
+    if is_unfinished && !CAN_STALL {
+        headers_store(HEADER_FAULT, FAULT_UNDECIDED);
+    }
+    if is_unfinished && CAN_STALL {
         set_agent_word(AGENT_STATUS, status | STATUS_THINKING);
         set_header(HEADER_STALLED, 1u);
     } else {

@@ -1,5 +1,8 @@
 // How a program looks at cells: a read-only view, cut to what its sensors reach.
 
+// Stands for any fact in plain view. Walls and agents are also felt next door, whatever the range.
+const ANY_FACT = 0xffffu;
+
 fn can_see(fact: u32, cell: Cell) -> bool {
     if ACCESSIBLE {
         return true;
@@ -7,7 +10,7 @@ fn can_see(fact: u32, cell: Cell) -> bool {
     let apart = vec2<u32>(abs(way_to(body.at, cell)));
     let in_line = !CROSS_SIGHT || min(apart.x, apart.y) == 0u;
     let in_range = max(apart.x, apart.y) <= sight_of(fact) && in_line;
-    return in_range || (fact == WALL && cells_apart(cell, body.at) == 1u);
+    return in_range || (fact <= AGENT && cells_apart(cell, body.at) == 1u);
 }
 
 // The fact's value on a cell, or 0 if it is out of sight. Everything off the map is wall.
@@ -31,7 +34,7 @@ fn can_see_row(fact: u32, dy: i32, radius: u32) -> u32 {
     if u32(abs(dy)) <= sight_of(fact) {
         bits = centred_bits(select(sight_of(fact), 0u, CROSS_SIGHT && dy != 0), radius);
     }
-    if fact == WALL && u32(abs(dy)) <= 1u {
+    if fact <= AGENT && u32(abs(dy)) <= 1u {
         bits |= centred_bits(1u - u32(abs(dy)), radius);
     }
     return bits;

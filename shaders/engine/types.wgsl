@@ -81,7 +81,8 @@ alias Action = u32;
 const WAIT = 0u;
 // Ends the agent's run where the world allows that, and otherwise waits.
 const GIVE_UP = 254u;
-// The program has not decided yet, and is to be called again in this tick.
+// A program with scratch returns this when its slice is used up or the scratch is taken, and only then.
+// It is called again in the same tick.
 const THINKING = 255u;
 const FIRST_ACTION = select(1u, WAIT, CAN_WAIT);
 

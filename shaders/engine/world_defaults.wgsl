@@ -26,8 +26,8 @@ const STRIKE_CHANCE = 0u;
 // Whether `act` is told of GIVE_UP.
 const CAN_GIVE_UP = false;
 
-// Whether `starts = "enumerate"` is allowed. Replicas then go through the starting states in turn.
-const CAN_ENUMERATE = false;
+// How many starting states `starts = "enumerate"` takes the replicas through in turn, or 0 if it cannot.
+const STARTING_STATES = 0u;
 
 // Sets the facts of a passable cell at a redraw.
 fn generate(cell: Cell) {}

@@ -132,7 +132,7 @@ fn close(@builtin(global_invocation_id) id: vec3<u32>) {
     start_tick(now);
     if !EPISODIC {
         set_header(HEADER_OVER, u32(header(HEADER_ACTIVE) == 0u));
-    } else if episode_tick() == 0u {
+    } else if starts_episode() {
         set_header(HEADER_ACTIVE, AGENTS);
         for (var i = 0u; i < GLOBAL_WORDS; i++) {
             set_header(HEADER_GLOBALS + i, 0u);

@@ -19,6 +19,9 @@ pub(super) struct Options {
     /// Time the drawing of frames instead [default scenarios: 10,000 and a million agents]
     #[arg(long)]
     frames: bool,
+    /// Also write bench.json in this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<std::path::PathBuf>,
     #[command(flatten)]
     overrides: Overrides,
     #[command(flatten)]
@@ -42,6 +45,10 @@ struct Timing {
 }
 
 pub(super) fn execute(options: &Options) -> Result<Output> {
+    measure(options)?.saved(options.out.as_deref(), "bench.json")
+}
+
+fn measure(options: &Options) -> Result<Output> {
     if options.frames {
         return super::bench_frames::execute(&options.scenarios, &options.overrides, &options.device);
     }

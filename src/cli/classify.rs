@@ -13,6 +13,9 @@ pub(super) struct Options {
     overrides: Overrides,
     #[command(flatten)]
     device: DeviceOptions,
+    /// Also write classification.json in this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<std::path::PathBuf>,
     /// Probe only this replica, to replay a witness
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..i64::from(limits::REPLICAS)))]
     replay: Option<u32>,
@@ -29,5 +32,6 @@ pub(super) fn execute(options: &Options) -> Result<Output> {
         Some(replica) => study::classify_replica(&scenario, &device, replica)?,
         None => study::classify(&scenario, &device)?,
     };
-    Ok(Output::new(report::classification_text(&classification), &classification))
+    Output::new(report::classification_text(&classification), &classification)
+        .saved(options.out.as_deref(), "classification.json")
 }

@@ -40,6 +40,13 @@ pub(super) fn execute(options: Options) -> Result<Output> {
                 "the file holds the whole study; put the other options in it",
             ));
         }
+    })
+    .map_err(|error| match (error, &options.study_file) {
+        // The file's values go through the options of the same names.
+        (Error::Input { place, message }, Some(file)) if place.starts_with("--") => {
+            Error::input(format!("{}, `{}`", file.display(), &place[2..]), message)
+        }
+        (error, _) => error,
     })?;
     let environments = plan.environments();
     if let Some(file) = &options.save_study {

@@ -69,7 +69,7 @@ impl DeviceOptions {
     }
 }
 
-type WriteJson = dyn FnOnce(&mut dyn Write) -> serde_json::Result<()>;
+type WriteJson = dyn Fn(&mut dyn Write) -> serde_json::Result<()>;
 
 /// What a command has to say, in both forms.
 struct Output {
@@ -81,6 +81,23 @@ struct Output {
 impl Output {
     fn new(text: String, data: &impl serde::Serialize) -> Self {
         Self::streamed(text, serde_json::to_value(data).expect("results have string keys"))
+    }
+
+    /// Also writes the JSON to a new file in `folder`, if there is one.
+    fn saved(self, folder: Option<&std::path::Path>, name: &str) -> Result<Self> {
+        if let Some(folder) = folder {
+            let path = folder.join(name);
+            let write = || -> std::io::Result<()> {
+                std::fs::create_dir_all(folder)?;
+                let mut file = std::io::BufWriter::new(std::fs::File::create_new(&path)?);
+                (self.json)(&mut file)?;
+                file.flush()
+            };
+            write().map_err(|cause| {
+                Error::input(path.display(), format!("{cause}; choose another --out folder"))
+            })?;
+        }
+        Ok(self)
     }
 
     /// For data too large to copy.

@@ -79,7 +79,7 @@ fn check_uses(
     Ok(())
 }
 
-fn collect_calls(block: &Block, calls: &mut Vec<(Handle<Function>, Span)>) {
+pub(super) fn collect_calls(block: &Block, calls: &mut Vec<(Handle<Function>, Span)>) {
     for (statement, span) in block.span_iter() {
         match statement {
             Statement::Call { function, .. } => calls.push((*function, *span)),

@@ -4,7 +4,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Expression, Literal, Module, ScalarKind, Span};
 
 use super::listing::{Listing, Zone, declared_names};
-use super::{Target, access, preamble, tables};
+use super::{Target, access, declarations, preamble, tables};
 use crate::scenario::{Population, Scenario, Source, builtin};
 use crate::{Error, Result};
 
@@ -36,7 +36,7 @@ const LIBRARIES: [&str; 4] = ["search", "opportunities", "plan", "policy"];
 pub struct Kernel {
     pub module: Module,
     pub info: ModuleInfo,
-    listing: Listing,
+    pub(super) listing: Listing,
 }
 
 impl Kernel {
@@ -116,7 +116,10 @@ pub(super) fn assemble(
     let mut hooks = vec!["act", "decide", "explain"];
     hooks.extend([&world_defaults, &program_defaults].iter().flat_map(|file| declared_names(&file.text)));
     access::check(&kernel.module, &kernel.listing, &hooks)?;
-    check_constant_types(&kernel, &hooks)?;
+    declarations::check(&kernel, &hooks)?;
+    if let Some(index) = population.filter(|_| !target.inspects) {
+        declarations::check_population(&kernel, scenario, &scenario.populations[index])?;
+    }
     Ok(kernel)
 }
 
@@ -189,17 +192,4 @@ fn validate(listing: Listing) -> Result<Kernel> {
         listing.error(error.spans().map(|(span, _)| *span), message)
     })?;
     Ok(Kernel { module, info, listing })
-}
-
-/// The host reads some of an author's constants, and an untyped `4` leaves no trace in the module.
-fn check_constant_types(kernel: &Kernel, hooks: &[&str]) -> Result<()> {
-    let is_constant = |name: &&&str| name.starts_with(char::is_uppercase);
-    match hooks.iter().filter(is_constant).find(|name| kernel.find_constant(name).is_none()) {
-        Some(name) => {
-            let start = kernel.listing.text.rfind(&format!("const {name}")).unwrap_or(0) as u32;
-            let message = format!("`{name}` must be a u32, written as in `4u`, or a bool");
-            Err(kernel.error_at(Span::new(start, start + 1), message))
-        }
-        None => Ok(()),
-    }
 }

@@ -12,6 +12,8 @@ const MOST_SEARCH_STATES: u64 = 1 << 24;
 #[derive(Debug, Clone)]
 pub struct Layout {
     pub agents: usize,
+    /// How many starting states the replicas go through, if they are enumerated.
+    pub starting_states: Option<u32>,
     pub margin: usize,
     pub plane_row_words: usize,
     pub plane_words: usize,
@@ -83,6 +85,7 @@ impl Layout {
         };
         Ok(Self {
             agents: word("AGENTS"),
+            starting_states: scenario.enumerate_starts.then(|| word("STARTING_STATES") as u32),
             margin: word("MARGIN"),
             plane_row_words: word("PLANE_ROW_WORDS"),
             plane_words: word("PLANE_WORDS"),
@@ -188,7 +191,7 @@ fn read_population(scenario: &Scenario, module: &Kernel) -> Result<PopulationLay
 }
 
 fn check_starts(scenario: &Scenario, world: &Kernel) -> Result<()> {
-    if scenario.enumerate_starts && world.constant("CAN_ENUMERATE") == 0 {
+    if scenario.enumerate_starts && world.constant("STARTING_STATES") == 0 {
         let message = "the starting states of this environment cannot be enumerated; \
                        use one agent on a smaller map, or set `starts=random`";
         return Err(Error::input(&scenario.places.starts, message));

@@ -56,13 +56,22 @@ impl Listing {
         let authored = [Zone::Program, Zone::World, Zone::Knowledge]
             .iter()
             .find_map(|&zone| spans.iter().rfind(|&&span| self.zone(span) == zone));
-        let place = match authored.or(spans.first()).and_then(|&span| self.file(span)) {
-            Some((file, offset)) => {
-                format!("{}:{}", file.path, self.text[file.start..offset].matches('\n').count() + 1)
-            }
-            None => self.files.last().map_or_else(String::new, |file| file.path.clone()),
+        let place = |&span| {
+            let (file, offset) = self.file(span)?;
+            Some(format!("{}:{}", file.path, self.text[file.start..offset].matches('\n').count() + 1))
         };
-        Error::input(place, message)
+        if let Some(place) = authored.and_then(place) {
+            return Error::input(place, message);
+        }
+        // The engine's own code is sound, so the author's file, which comes last, does not fit it.
+        let author = self.files.last().map_or("", |file| &file.path);
+        match spans.first().and_then(place) {
+            Some(place) => Error::input(
+                author,
+                format!("a name or type here does not fit its use at {place}: {}", message.to_string()),
+            ),
+            None => Error::input(author, message),
+        }
     }
 }
 

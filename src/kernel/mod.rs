@@ -2,6 +2,7 @@
 
 mod access;
 mod assemble;
+mod declarations;
 mod layout;
 mod listing;
 mod passes;

@@ -23,6 +23,9 @@ pub fn run_table(run: &Run) -> String {
     };
     let (map, seconds) = (run.map, run.seconds);
     let count = |count: u32, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let uneven = run.starting_states.filter(|&states| !run.replicas.is_multiple_of(states)).map(|states| {
+        format!("\nThe means are biased: there are {states} starting states. Use --replicas {states}.")
+    });
     [
         format!(
             "{}: {} on {} x {} cells ({} passable), {}, {}, seed {}\n",
@@ -56,6 +59,7 @@ pub fn run_table(run: &Run) -> String {
         ),
     ]
     .join("\n")
+        + &uneven.unwrap_or_default()
 }
 
 const RUN_FILES: [&str; 2] = ["run.json", "score_over_time.csv"];

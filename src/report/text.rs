@@ -17,6 +17,8 @@ fn decimals(value: f64) -> usize {
 pub fn estimate(estimate: &Estimate) -> String {
     let margin = estimate.ci95.map(|[low, high]| (high - low) / 2.0);
     let decimals = decimals(estimate.mean).max(margin.map_or(0, |margin| decimals(margin).saturating_sub(2)));
+    // A mean far inside its margin has no digits worth showing.
+    let decimals = margin.filter(|margin| *margin > estimate.mean.abs()).map_or(decimals, self::decimals);
     match margin {
         Some(margin) => format!("{:.decimals$} ± {margin:.decimals$}", estimate.mean),
         None => format!("{:.decimals$}", estimate.mean),

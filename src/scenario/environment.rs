@@ -44,9 +44,11 @@ pub fn resolve(manifest: &Manifest, file: &Node, options: &Node) -> Result<(Clas
 
     let given = [file.numbers, options.numbers].concat();
     let settings = Settings::new(declared, |index, declaration| {
-        // Asking for one kind of accident must not bring on the others.
+        // Asking for one kind of accident must not bring on the others. A chance that another axis
+        // depends on is kept, or that axis would change too.
         let unasked = declaration.kind == SettingKind::Chance
-            && declaration.when.iter().any(|&(axis, _)| turned_by_number[axis]);
+            && !declaration.when.is_empty()
+            && declaration.when.iter().all(|&(axis, _)| turned_by_number[axis]);
         let default = if unasked { 0.0 } else { declaration.default };
         if declaration.applies(class) { Given::last(&given, index).unwrap_or(default) } else { 0.0 }
     });

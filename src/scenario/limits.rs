@@ -21,3 +21,5 @@ pub const SOURCE_BYTES: u64 = 16 << 20;
 pub const MAP_BYTES: u64 = 1 << 30;
 /// Dotted parts in the key of an option.
 pub const KEY_DEPTH: usize = 8;
+/// The size of a weight in a measure. Scores and their squares then stay finite.
+pub const WEIGHT: f64 = 1e12;

@@ -118,7 +118,9 @@ impl ProblemFile {
         scenario.problems = self.lines.iter().map(|line| line.on(&scenario.map)).collect::<Result<_>>()?;
         (scenario.replicas, places.replicas) = (count, OPTION.into());
         if options.get("ticks").is_none() {
-            (scenario.ticks, places.ticks) = (limits::TICKS, OPTION.into());
+            // Ample for any agent that explores, yet one that is trapped does not run for hours.
+            let ample = (100 * scenario.map.passable()).clamp(10_000, limits::TICKS as usize) as u32;
+            (scenario.ticks, places.ticks) = (ample, OPTION.into());
         }
         Ok(())
     }

@@ -77,9 +77,9 @@ impl Simulation {
         self.has_user_systems = true;
     }
 
-    /// Runs for `ticks` more, or until every agent is done.
+    /// Runs for `ticks` more, or until the scenario's last tick, or until every agent is done.
     pub fn advance(&mut self, ticks: u32) -> Result<()> {
-        let until = self.clock().tick.saturating_add(ticks);
+        let until = self.clock().tick.saturating_add(ticks).min(self.engine().scenario.ticks);
         while self.clock().tick < until && !self.clock().is_over {
             let tick = self.clock().tick;
             agents::write_back(&mut self.world)?;

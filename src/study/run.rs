@@ -25,6 +25,8 @@ pub struct Run {
     pub seed: u64,
     pub ticks: u32,
     pub replicas: u32,
+    /// How many there are, if the replicas go through them in turn.
+    pub starting_states: Option<u32>,
     pub digest: String,
     /// False if a world or program uses `f32`: the digest then repeats on this device only.
     pub portable: bool,
@@ -146,6 +148,7 @@ pub fn run_in_batches(
         seed: scenario.seed,
         ticks: scenario.ticks,
         replicas: scenario.replicas,
+        starting_states: engine.layout().starting_states,
         digest: format!("{digest:016x}"),
         portable: !engine.uses_floats(),
         agent_steps: totals.iter().map(|totals| totals.steps).sum(),

@@ -19,5 +19,6 @@ mod scale;
 mod scenarios;
 mod senses;
 mod switches;
+mod unusual;
 mod user_code;
 mod view;

@@ -67,3 +67,22 @@ fn died_finished_and_cut_off_are_reported_apart() {
         assert_eq!((run.agent_steps, run.results[0].score.mean), (2 * (3 + 10 + 5 + 5), 5.75));
     }
 }
+
+#[test]
+fn mistaken_declarations_are_refused_in_the_authors_file() {
+    let wait = "fn decide() -> Action { return WAIT; }";
+    for (program, words) in [
+        (format!("const SCRATCH_WORDS = 0xffffffffu;\n{wait}"), "may be at most"),
+        (format!("const EXPLANATION_WORDS = 9u;\n{wait}"), "the inspector's"),
+        ("fn decide() -> Action { return memory(0u); }".into(), "MEMORY_WORDS"),
+        ("fn decide() -> i32 { return 0; }".into(), "does not fit"),
+    ] {
+        let scenario = crate::common::runs::scripted(&program, "--set map.size=4");
+        let error =
+            percepta::study::run(&scenario, &crate::common::runs::cpu(1), &mut ()).unwrap_err().to_string();
+        assert!(
+            error.split(": ").next().unwrap().contains("script.wgsl") && error.contains(words),
+            "{error}"
+        );
+    }
+}

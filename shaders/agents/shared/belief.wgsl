@@ -45,7 +45,7 @@ fn memorise_sightings(at: Cell) -> bool {
             }
         }
         for (var bit = 0u; bit < FRESHNESS_BITS; bit++) {
-            memorise_row(FRESHNESS_PLANE + bit, first, can_see_row(AGENT, dy, radius), 0xffffffffu);
+            memorise_row(FRESHNESS_PLANE + bit, first, can_see_row(ANY_FACT, dy, radius), 0xffffffffu);
         }
     }
     return news != 0u;

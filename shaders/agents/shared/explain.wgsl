@@ -65,7 +65,7 @@ fn explain_cells() {
     for (var index = 0; index < size.x * size.y; index++) {
         let cell = wrapped(corner + Cell(index % size.x, index / size.x));
         let word = EXPLAINED_CELLS + u32(index) * EXPLAINED_CELL_WORDS;
-        set_explanation(word, u32(can_see(AGENT, cell)));
+        set_explanation(word, u32(can_see(ANY_FACT, cell)));
         set_explanation(word + 1u, share_of(freshness(cell), FRESHEST - freshness(cell)));
         for (var fact = 0u; fact < FACT_COUNT; fact++) {
             // Planners take a remembered wall as certain, however old the sighting.

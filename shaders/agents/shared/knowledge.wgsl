@@ -37,7 +37,7 @@ fn freshness(cell: Cell) -> u32 {
     if REMEMBERS {
         return recall(FRESHNESS_PLANE, FRESHNESS_BITS, cell);
     }
-    return select(0u, FRESHEST, can_see(AGENT, cell));
+    return select(0u, FRESHEST, can_see(ANY_FACT, cell));
 }
 
 fn is_new(cell: Cell) -> bool {

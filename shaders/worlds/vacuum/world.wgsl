@@ -6,7 +6,7 @@ const TIMERS = settings.dirt_returns_after > 0u;
 const STRIKE_CHANCE = settings.dirt_chance;
 
 // A starting state is a bit for each square's dirt, and above those the agent's square.
-const CAN_ENUMERATE = AGENTS == 1u && START_CELLS <= 20u;
+const STARTING_STATES = select(0u, START_CELLS << min(START_CELLS, 20u), AGENTS == 1u && START_CELLS <= 20u);
 
 fn generate(cell: Cell) {
     var dirty = happens(settings.dirt);

@@ -182,10 +182,17 @@ impl Backend for CpuBackend {
                     .for_each(|pass| pass.run_replicas(&tile));
             })
         };
-        Ok(self.pool.install(|| match self.atomics {
+        let are_over = self.pool.install(|| match self.atomics {
             Atomics::Shared => together(),
             Atomics::Exclusive => self.tiles(batch.replicas).map(alone).reduce(|| true, |a, b| a & b),
-        }))
+        });
+        let fault = self.kernels.layout.header.fault;
+        if self.read(Table::Headers.into(), fault..fault + 1)?[0] != 0 {
+            let message = "a program returned THINKING with steps left in its slice; \
+                           return it only after `slice_steps()` steps, or when the scratch is taken";
+            return Err(crate::Error::input("--agent", message));
+        }
+        Ok(are_over)
     }
 
     fn read(&self, buffer: Buffer, words: Range<usize>) -> Result<Cow<'_, [u32]>> {

@@ -65,6 +65,9 @@ impl Study {
                 error.message(),
             )
         })?;
+        if source.text.trim().is_empty() {
+            return Err(Error::input(path.display(), "the study is empty; write one with --save-study"));
+        }
         let beside = path.parent().unwrap_or(Path::new(""));
         Ok(Self { directory: Some(beside.join(study.directory.clone().unwrap_or_default())), ..study })
     }

@@ -83,7 +83,7 @@ fn summarise(finished: &Finished, margin: f64) -> Environment {
     // Where the gap from worst to best may be noise, it is no unit in which to measure anything.
     let (worst, gap) = span(&means);
     let are_apart = gap > 0.0 && pairs.iter().any(|pair| pair.test.p * (pairs.len() as f64) < LEVEL);
-    let allowance = if are_apart { margin * gap } else { gap };
+    let allowance = margin * gap;
     let order = verdict::by_simplicity(&outcomes);
     let behind = |a: usize, b: usize| paired(scores[a], scores[b]).difference;
     let mut good_enough = verdict::good_enough(&labels, &means, &order, allowance, behind);

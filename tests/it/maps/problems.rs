@@ -23,7 +23,7 @@ fn each_problem_is_a_replica_with_one_agent() {
         all.problems,
         [Problem { start: [0, 0], goal: [2, 1] }, Problem { start: [2, 0], goal: [0, 1] }]
     );
-    assert_eq!((all.replicas, all.agents(), all.ticks, all.map.passable()), (2, 1, 10_000_000, 5));
+    assert_eq!((all.replicas, all.agents(), all.ticks, all.map.passable()), (2, 1, 10_000, 5));
     let first = load(PROBLEMS, &["--problems=1", "--replicas=1", "--ticks=20"]).unwrap();
     assert_eq!((first.replicas, first.ticks, first.problems.len()), (1, 20, 1));
     let spaced = load("0 elsewhere 3 2 1 0 2 1", &["--set=map.text=['...', '...']"]).unwrap();

@@ -43,12 +43,13 @@ fn a_switch_in_the_options_discards_the_files_numbers_for_its_axis() {
 
 #[test]
 fn a_number_turns_its_switch_and_brings_no_other_accidents() {
-    assert_eq!(accidents("slip = 0.5", &[]), (false, [0.5, 0.0, 0.0, 0.0]));
+    // The pond is dynamic, and must stay so: its food now regrows by chance.
+    assert_eq!(accidents("slip = 0.5", &[]), (false, [0.5, 0.0, 0.0, 0.3]));
     assert_eq!(
         accidents("deterministic = true\nregrows_after = 7", &["slip=0.5"]),
-        (false, [0.5, 0.0, 0.0, 0.0])
+        (false, [0.5, 0.0, 0.0, 0.3])
     );
-    assert_eq!(accidents("slip = 0.5", &["miss=0.6"]), (false, [0.5, 0.6, 0.0, 0.0]));
+    assert_eq!(accidents("slip = 0.5", &["miss=0.6"]), (false, [0.5, 0.6, 0.0, 0.3]));
     assert_eq!(accidents("slip = 0.5", &["regrows_after=3"]), (true, [0.0, 0.0, 3.0, 0.0]));
     assert_eq!(accidents("slip = 0.5", &["deterministic=false"]), (false, [0.1, 0.2, 0.0, 0.3]));
 }
