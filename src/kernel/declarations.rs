@@ -54,9 +54,9 @@ pub(super) fn check_population(kernel: &Kernel, scenario: &Scenario, population:
             "`EXPLANATION_WORDS` is the inspector's; remove it".into(),
         );
     }
-    if let Some(span) =
-        program_call(kernel, &["memory", "set_memory"]).filter(|_| kernel.constant("MEMORY_WORDS") == 0)
-    {
+    // The plan library declares memory for its program.
+    let has_memory = kernel.constant("MEMORY_WORDS") > 0 || kernel.find_constant("PLAN_LENGTH").is_some();
+    if let Some(span) = program_call(kernel, &["memory", "set_memory"]).filter(|_| !has_memory) {
         return Err(kernel.error_at(
             span,
             "the program has no memory; declare `const MEMORY_WORDS = 4u;` or as many as it needs",

@@ -6,7 +6,8 @@ const TIMERS = settings.dirt_returns_after > 0u;
 const STRIKE_CHANCE = settings.dirt_chance;
 
 // A starting state is a bit for each square's dirt, and above those the agent's square.
-const STARTING_STATES = select(0u, START_CELLS << min(START_CELLS, 20u), AGENTS == 1u && START_CELLS <= 20u);
+const ENUMERATED_CELLS = select(0u, START_CELLS, AGENTS == 1u && START_CELLS <= 20u);
+const STARTING_STATES = ENUMERATED_CELLS << ENUMERATED_CELLS;
 
 fn generate(cell: Cell) {
     var dirty = happens(settings.dirt);
@@ -23,7 +24,7 @@ fn generate(cell: Cell) {
 
 fn spawn() -> Metrics {
     if ENUMERATES {
-        body.at = start_cell(replica_number() >> min(START_CELLS, 20u));
+        body.at = start_cell(replica_number() >> ENUMERATED_CELLS);
     }
     return Metrics();
 }
