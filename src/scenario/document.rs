@@ -267,6 +267,10 @@ impl Node {
         number.ok_or_else(|| self.must_be("a finite number"))
     }
 
+    pub fn weight(&self) -> Result<f64> {
+        self.number(-super::limits::WEIGHT..=super::limits::WEIGHT)
+    }
+
     pub fn number(&self, range: RangeInclusive<f64>) -> Result<f64> {
         let number = self.finite().ok().filter(|number| range.contains(number));
         number.ok_or_else(|| self.must_be(format!("a number from {} to {}", range.start(), range.end())))

@@ -127,8 +127,7 @@ fn weights(manifest: &Manifest, file: &Node, options: &Node) -> Result<Vec<f64>>
     let mut weights: Vec<_> =
         manifest.metrics.iter().map(|metric| if replaced { 0.0 } else { metric.weight }).collect();
     for entry in file.section("measure")?.iter().chain(options.section("measure")?) {
-        weights[entry.key_among("metric", &metric_names(manifest))?] =
-            entry.number(-limits::WEIGHT..=limits::WEIGHT)?;
+        weights[entry.key_among("metric", &metric_names(manifest))?] = entry.weight()?;
     }
     Ok(weights)
 }

@@ -15,7 +15,7 @@ pub fn read(root: &Node) -> Result<Vec<Metric>> {
             help: table.text_at("help")?,
             kind: read_kind(table, tables)?,
             yes_or_no: table.flag_at("yes_or_no")?,
-            weight: table.get("weight").map_or(Ok(0.0), Node::finite)?,
+            weight: table.get("weight").map_or(Ok(0.0), Node::weight)?,
         })
     };
     tables.iter().map(metric).collect()

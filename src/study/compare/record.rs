@@ -7,14 +7,11 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::plan::Planned;
+use crate::Result;
 use crate::backend::Device;
 use crate::scenario::{Class, Scenario};
 use crate::sim::Tally;
 use crate::study::{self, Estimate, Moments, Observer, PopulationResult, statistics};
-use crate::{Error, Result};
-
-/// Sums of squares of scores must not overflow.
-const GREATEST_SCORE: f64 = 1e100;
 
 /// Which environment this is.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -123,12 +120,6 @@ impl RunRecord {
         let metrics = vec![vec![Moments::default(); scenario.weights.len()]; populations];
         let mut collector = Collector { progress, scores: vec![Vec::new(); populations], metrics };
         let run = study::run(scenario, device, &mut collector)?;
-        if !collector.scores.iter().flatten().all(|score| score.abs() <= GREATEST_SCORE) {
-            return Err(Error::input(
-                &scenario.source.path,
-                format!("a score exceeds {GREATEST_SCORE:e}; use smaller weights in the measure"),
-            ));
-        }
 
         let outcome = |(index, result): (usize, PopulationResult)| {
             let population = &scenario.populations[index];

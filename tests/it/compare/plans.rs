@@ -107,5 +107,5 @@ fn mistakes_are_refused_before_anything_runs() {
 #[test]
 fn scores_too_large_for_statistics_are_refused() {
     let arguments = format!("compare vacuum-two-squares {QUICK} --set measure.moves=1e308");
-    refuse(&Workshop::new(), &arguments, "smaller weights");
+    refuse(&Workshop::new(), &arguments, "to 1000000000000");
 }

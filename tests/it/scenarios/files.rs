@@ -119,7 +119,7 @@ fn mistakes_are_refused_with_their_place() {
         ("[environment]", "[enviroment]", 14, "did you mean `environment`?"),
         ("count", "cuont", 20, "did you mean `count`?"),
         ("share = 10", "shares = 10", 25, "did you mean `share`?"),
-        ("share = 10", "share = inf", 25, "finite"),
+        ("share = 10", "share = inf", 25, "must be a number from"),
     ] {
         assert_refused(workshop.load(FULL.replacen(right, wrong, 1), &[]), &format!("s.toml:{line}"), words);
     }
