@@ -1,12 +1,14 @@
 //! The command line.
 
 mod bench;
+mod bench_frames;
 mod classify;
 mod compare;
 mod doctor;
 mod list;
 mod merge;
 mod progress;
+mod render;
 mod reproduce;
 mod run;
 
@@ -41,6 +43,8 @@ enum Command {
     Reproduce(reproduce::Options),
     /// Measure where an environment stands on the five axes
     Classify(classify::Options),
+    /// Draw a run as a PNG or an animated GIF, without a window
+    Render(render::Options),
     /// List the worlds, programs and scenarios, or describe one world
     List(list::Options),
     /// Measure speed and memory, with each program alone
@@ -65,7 +69,7 @@ impl DeviceOptions {
     }
 }
 
-type WriteJson = dyn FnOnce(&mut dyn Write) -> serde_json::Result<()>;
+type WriteJson = dyn Fn(&mut dyn Write) -> serde_json::Result<()>;
 
 /// What a command has to say, in both forms.
 struct Output {
@@ -77,6 +81,23 @@ struct Output {
 impl Output {
     fn new(text: String, data: &impl serde::Serialize) -> Self {
         Self::streamed(text, serde_json::to_value(data).expect("results have string keys"))
+    }
+
+    /// Also writes the JSON to a new file in `folder`, if there is one.
+    fn saved(self, folder: Option<&std::path::Path>, name: &str) -> Result<Self> {
+        if let Some(folder) = folder {
+            let path = folder.join(name);
+            let write = || -> std::io::Result<()> {
+                std::fs::create_dir_all(folder)?;
+                let mut file = std::io::BufWriter::new(std::fs::File::create_new(&path)?);
+                (self.json)(&mut file)?;
+                file.flush()
+            };
+            write().map_err(|cause| {
+                Error::input(path.display(), format!("{cause}; choose another --out folder"))
+            })?;
+        }
+        Ok(self)
     }
 
     /// For data too large to copy.
@@ -105,6 +126,7 @@ fn execute(command: Command) -> Result<Output> {
         Command::Merge(options) => merge::execute(&options),
         Command::Reproduce(options) => reproduce::execute(&options),
         Command::Classify(options) => classify::execute(&options),
+        Command::Render(options) => render::execute(&options),
         Command::List(options) => list::execute(&options),
         Command::Bench(options) => bench::execute(&options),
         Command::Doctor => doctor::execute(),

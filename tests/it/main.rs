@@ -20,5 +20,7 @@ mod scale;
 mod scenarios;
 mod senses;
 mod switches;
+mod unusual;
 mod user_code;
+mod view;
 mod worlds;
