@@ -69,3 +69,11 @@ fn starting_states_covered_unevenly_are_pointed_out() {
             && !table("--replicas 16").contains("biased")
     );
 }
+
+#[test]
+fn moves_that_mostly_fail_still_have_lasting_consequences() {
+    let classification =
+        study::classify(&builtin("navigate", "--set environment.move_fails=0.9"), &cpu(2)).unwrap();
+    let episodic = &classification.axes["episodic"];
+    assert_eq!((episodic.holds, episodic.degree), (false, 0.0));
+}

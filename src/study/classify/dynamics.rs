@@ -56,7 +56,7 @@ pub(super) fn deterministic(rig: &mut Rig) -> Result<Verdict> {
 /// Changes one action. Everyone then waits, so that no later action can undo it.
 pub(super) fn episodic(rig: &mut Rig) -> Result<Verdict> {
     let mut evidence = Evidence::default();
-    let mut longest_influence = 0;
+    let (mut longest_influence, mut idle_changes) = (0, 0);
     for warm_up in WARM_UPS.into_iter().chain(SPARE_WARM_UPS) {
         let is_settled = evidence.failures > 0 || evidence.probes >= ENOUGH_CHANGED_ACTIONS;
         if is_settled && SPARE_WARM_UPS.contains(&warm_up) {
@@ -66,6 +66,14 @@ pub(super) fn episodic(rig: &mut Rig) -> Result<Verdict> {
         let changed_at = state.clock.tick;
         let mut plain = rig.run(&state, Order::Play, 1, 0)?;
         let mut changed = rig.run(&state, Order::PlayOtherwise, 1, 0)?;
+        // A change that did nothing, as when both moves failed, is no evidence that influence dies out.
+        let (telling, idle): (Vec<_>, Vec<_>) = (rig.live(&state).into_iter()).partition(|&(replica, _)| {
+            rig.room(&state) == 0 || plain.difference(&changed, replica).is_some()
+        });
+        idle_changes += idle.len() as u64;
+        if telling.is_empty() {
+            continue;
+        }
         // Where nothing is redrawn, an influence that outlasts the watch is taken to last.
         let lasting = changed_at + rig.patience();
         let (judged_from, end) = rig.episode.map_or((lasting, lasting), |length| (length, 2 * length));
@@ -89,7 +97,7 @@ pub(super) fn episodic(rig: &mut Rig) -> Result<Verdict> {
             plain = rig.run(&plain, Order::Wait, ticks, 0)?;
             changed = rig.run(&changed, Order::Wait, ticks, 0)?;
         }
-        for (replica, number) in rig.live(&state) {
+        for (replica, number) in telling {
             let plain = &plain;
             evidence.add(number, survivors[replica].map(|(field, tick)| move || {
                 let what = plain.describe(field);
@@ -109,7 +117,7 @@ pub(super) fn episodic(rig: &mut Rig) -> Result<Verdict> {
         (0, None) => format!("an action's influence was seen for up to {longest_influence} ticks"),
         _ => format!("an action's influence lasted all {longest_influence} ticks watched"),
     };
-    Ok(Verdict { note: Some(note), ..evidence.verdict() })
+    Ok(Verdict { note: Some(note), probes: evidence.probes + idle_changes, ..evidence.verdict() })
 }
 
 /// Has every agent take the null action, which is also what a thinking agent takes.
