@@ -158,3 +158,22 @@ fn strike(@builtin(global_invocation_id) id: vec3<u32>) {
         check_loops_ran();
     }
 }
+
+// One dab of a brush, between ticks. No tick runs and no sensor is read, so two of their parameters carry it.
+@compute @workgroup_size(64)
+fn paint_cells(@builtin(global_invocation_id) id: vec3<u32>) {
+    if enter_pass(id.x, 1u) == NO_WORK {
+        return;
+    }
+    let brush = params.sensor_salt;
+    let radius = brush >> 16u;
+    let side = 2u * radius + 1u;
+    for (var i = 0u; i < side * side; i++) {
+        let cell = unpack_cell(params.until) + Cell(vec2(i % side, i / side)) - i32(radius);
+        if on_map(cell) && read_fact(WALL, cell) == 0u {
+            open_stream(FOR_EVOLVING, cell_index(cell));
+            paint(brush & 0xffu, cell, (brush >> 8u) & 0xffu);
+        }
+    }
+    check_loops_ran();
+}
