@@ -18,8 +18,11 @@ mod error;
 pub mod kernel;
 pub mod report;
 pub mod scenario;
+pub mod session;
 pub mod sim;
 pub mod study;
+#[cfg(feature = "viewer")]
+pub mod viewer;
 
 pub use bevy_ecs;
 pub use error::{Error, Result};

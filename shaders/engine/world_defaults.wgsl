@@ -48,6 +48,12 @@ fn aim(action: Action) -> Cell {
 // A cell's timer has rung, or it was struck.
 fn evolve(cell: Cell) {}
 
+// The facts that the visualiser's brush may change, a bit for each, as in `1u << DIRT`.
+const PAINTED_FACTS = 0u;
+
+// Gives one of those a value on a passable cell, and keeps counts and timers in step. It runs alone.
+fn paint(fact: u32, cell: Cell, value: u32) {}
+
 // Runs alone after all agents have acted. Returns what to add to the shared metrics.
 fn end_tick() -> Metrics {
     return Metrics();

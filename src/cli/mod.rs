@@ -7,8 +7,11 @@ mod doctor;
 mod list;
 mod merge;
 mod progress;
+mod replay;
 mod reproduce;
 mod run;
+#[cfg(feature = "viewer")]
+mod view;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -31,6 +34,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Open the visualiser, as `percepta` alone and `percepta SCENARIO` do
+    #[cfg(feature = "viewer")]
+    View(view::Options),
     /// Run a scenario; its populations share the world
     Run(run::Options),
     /// Run each program alone on the same replicas, and say which pays off where
@@ -39,6 +45,8 @@ enum Command {
     Merge(merge::Options),
     /// Run a finished comparison again, and check its digests
     Reproduce(reproduce::Options),
+    /// Run again what the visualiser saved, and check its digest
+    Replay(replay::Options),
     /// Measure where an environment stands on the five axes
     Classify(classify::Options),
     /// List the worlds, programs and scenarios, or describe one world
@@ -87,7 +95,7 @@ impl Output {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::parse_from(arguments());
     match execute(cli.command).and_then(|output| print(output, cli.json)) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
@@ -98,8 +106,25 @@ pub fn main() -> ExitCode {
     }
 }
 
+/// The process's arguments, with `view` put in where they are none or begin with a scenario. Any other
+/// word is left to be taken for a misspelt command.
+fn arguments() -> Vec<std::ffi::OsString> {
+    let mut arguments: Vec<_> = std::env::args_os().collect();
+    let is_scenario = |word: &str| {
+        let is_path = word.contains(['.', '/', '\\']) && !word.starts_with('-');
+        is_path || crate::scenario::builtin::scenarios().iter().any(|entry| entry.name == word)
+    };
+    if cfg!(feature = "viewer") && arguments.get(1).is_none_or(|word| is_scenario(&word.to_string_lossy())) {
+        arguments.insert(arguments.len().min(1), "view".into());
+    }
+    arguments
+}
+
 fn execute(command: Command) -> Result<Output> {
     match command {
+        #[cfg(feature = "viewer")]
+        Command::View(options) => view::execute(options),
+        Command::Replay(options) => replay::execute(&options),
         Command::Run(options) => run::execute(&options),
         Command::Compare(options) => compare::execute(options),
         Command::Merge(options) => merge::execute(&options),

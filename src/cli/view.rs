@@ -22,10 +22,13 @@ pub(super) struct Options {
     /// Give each population a copy of the world, side by side
     #[arg(long)]
     race: bool,
+    /// Close after this long, and print how long frames took
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u16).range(1..))]
+    time_frames: Option<u16>,
 }
 
 pub(super) fn execute(options: Options) -> Result<Output> {
-    let Options { scenario, overrides, device, replica, race } = options;
+    let Options { scenario, overrides, device, replica, race, time_frames } = options;
     // Bad input is refused here, before there is a window.
     let (first, headless) = if viewer::is_saved_run(Path::new(&scenario)) {
         if overrides != Overrides::default() || replica != 0 || race {
@@ -39,9 +42,10 @@ pub(super) fn execute(options: Options) -> Result<Output> {
         let finite = if scenario == viewer::OPENING_SCENARIO { "vacuum" } else { &scenario };
         (Command::Open(Box::new(recipe)), format!("run {finite}"))
     };
-    viewer::run(first, device.backend, device.threads()).map_err(|error| match error {
+    let limit = time_frames.map(|seconds| std::time::Duration::from_secs(seconds.into()));
+    let times = viewer::run(first, device.backend, device.threads(), limit).map_err(|error| match error {
         Error::Backend(cause) => Error::Backend(format!("{cause}\nWithout a window: percepta {headless}")),
         other => other,
     })?;
-    Ok(Output::new(String::new(), &serde_json::json!({})))
+    Ok(Output::new(limit.map(|_| times.to_string()).unwrap_or_default(), &times))
 }

@@ -14,6 +14,8 @@ pub enum Stage {
     Prepare,
     /// Once for each batch, before `Generate`.
     Open,
+    /// Between ticks, when someone paints.
+    Paint,
     /// Perceive, think and choose.
     Think,
     Claim,
@@ -82,6 +84,7 @@ pub(super) fn list(scenario: &Scenario, modules: &[Kernel], target: &Target) -> 
     let size = |name| modules[0].constant(name);
     let mut passes = vec![
         world(Stage::Open, "open", 1),
+        world(Stage::Paint, "paint_cells", size("PAINTED_FACTS").min(1)),
         world(Stage::Claim, "claim_cells", size("AGENTS") * size("RIVALS")),
         world(Stage::Commit, "commit", size("AGENTS")),
         world(Stage::Measure, "close", 1),

@@ -7,6 +7,7 @@ mod inspect;
 mod snapshot;
 mod tally;
 mod tick;
+mod watch;
 
 use std::ops::Range;
 
@@ -19,6 +20,7 @@ pub use inspect::{Advice, CellBelief, Inspection, Inspector};
 pub use snapshot::{Field, Snapshot};
 pub use tally::{Counts, Tally};
 pub use tick::{Clock, Population};
+pub use watch::AgentState;
 
 use crate::Result;
 use crate::backend::Device;

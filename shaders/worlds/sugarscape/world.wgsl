@@ -7,6 +7,12 @@ const WRAPS = true;
 const RETRIES = 3u;
 const STRIKE_CHANCE = select(0u, CERTAIN, settings.regrowth > 0u);
 
+const PAINTED_FACTS = 1u << SUGAR;
+
+fn paint(fact: u32, cell: Cell, value: u32) {
+    put(SUGAR, cell, value);
+}
+
 fn generate(cell: Cell) {
     put(SUGAR, cell, fact_at(CAPACITY, cell));
 }

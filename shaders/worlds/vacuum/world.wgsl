@@ -41,9 +41,7 @@ fn act(action: Action, cell: Cell, granted: bool) -> Metrics {
     if tried_to_move {
         walk(action, cell, granted);
     } else if action == SUCK && holds(DIRT, body.at) && !happens(settings.suck_fails) {
-        put(DIRT, body.at, 0u);
-        add_to_global(DIRTY_SQUARES, -1);
-        set_timer(body.at, settings.dirt_returns_after);
+        clean(body.at);
         metrics.cleaned = 1;
     }
     return metrics;
@@ -53,6 +51,22 @@ fn evolve(cell: Cell) {
     if !holds(DIRT, cell) {
         put(DIRT, cell, 1u);
         add_to_global(DIRTY_SQUARES, 1);
+    }
+}
+
+fn clean(cell: Cell) {
+    put(DIRT, cell, 0u);
+    add_to_global(DIRTY_SQUARES, -1);
+    set_timer(cell, settings.dirt_returns_after);
+}
+
+const PAINTED_FACTS = 1u << DIRT;
+
+fn paint(fact: u32, cell: Cell, value: u32) {
+    if value != 0u {
+        evolve(cell);
+    } else if holds(DIRT, cell) {
+        clean(cell);
     }
 }
 

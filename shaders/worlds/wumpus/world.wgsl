@@ -10,6 +10,12 @@ fn entrance_rank() -> u32 {
     return start_rank(Cell(0, start_cell(START_CELLS - 1u).y));
 }
 
+const PAINTED_FACTS = 1u << PIT;
+
+fn paint(fact: u32, cell: Cell, value: u32) {
+    put(PIT, cell, value);
+}
+
 fn generate(cell: Cell) {
     // From 0 at the entrance, so that the other rooms are 1 and up.
     let room = (start_rank(cell) + START_CELLS - entrance_rank()) % START_CELLS;

@@ -2,7 +2,7 @@
 
 mod files;
 mod html;
-pub(super) mod names;
+pub mod names;
 mod sections;
 
 use std::io::Write;
@@ -12,6 +12,7 @@ use super::{figures, text};
 use crate::Result;
 use crate::study::compare::{self, Comparison, Folder, Reproduction};
 use sections::Section;
+pub use sections::headline;
 
 /// A terminal shows this many rows of a table.
 const TERMINAL_ROWS: usize = 64;

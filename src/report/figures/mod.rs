@@ -4,6 +4,7 @@ mod canvas;
 mod curves;
 mod heat_map;
 mod intervals;
+mod live;
 mod panel;
 mod render;
 mod scale;
@@ -11,6 +12,7 @@ mod series;
 
 use crate::study::compare::Comparison;
 use canvas::Canvas;
+pub use live::over_time;
 
 pub struct Figure {
     /// Fit for a file's name.

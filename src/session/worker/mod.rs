@@ -11,7 +11,7 @@ use super::{Cast, Dab, Followed, Recipe, Sample, Spread};
 use crate::backend::gpu::Gpu;
 use crate::backend::{Choice, Device};
 use crate::scenario::Scenario;
-use crate::view::Frame;
+use crate::view::{Frame, Renderer};
 use crate::{Error, Result};
 
 /// With fewer, a tick on a GPU is mostly waiting for it.
@@ -66,6 +66,8 @@ pub struct Status {
     pub ticks_a_second: f64,
     /// One for each lane.
     pub frames: Vec<Frame>,
+    /// The worker makes them, which is slow, and never locks them.
+    pub renderers: Arc<Mutex<Vec<Renderer>>>,
     /// While a large run plays, these lag behind the tick.
     pub scores: Sample,
     pub spreads: Vec<Spread>,
@@ -77,7 +79,8 @@ pub struct Status {
 #[derive(Clone)]
 pub struct Devices {
     pub gpu: Gpu,
-    pub cpu: Device,
+    cpu: Device,
+    threads: usize,
     choice: Choice,
 }
 
@@ -85,7 +88,13 @@ impl Devices {
     /// Unless told otherwise, leaves one core to the interface.
     pub fn new(gpu: Gpu, choice: Choice, threads: Option<usize>) -> Result<Self> {
         let spare = || std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
-        Ok(Self { gpu, cpu: Device::cpu(Some(threads.unwrap_or_else(spare)))?, choice })
+        let threads = threads.unwrap_or_else(spare);
+        Ok(Self { gpu, cpu: Device::cpu(Some(threads))?, threads, choice })
+    }
+
+    /// A device of its own, so that a comparison does not hold up the run on show.
+    pub fn for_comparing(&self, scenario: &Scenario) -> Result<Device> {
+        Device::choose(self.choice, Some(self.threads), scenario)
     }
 
     pub fn for_watching(&self, scenario: &Scenario) -> Device {

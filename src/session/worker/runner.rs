@@ -1,13 +1,13 @@
 //! The worker's loop: obey, step, publish.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use super::player::{Player, SLICE};
 use super::{Command, Devices, Event, Outbox, Status};
 use crate::session::{Recipe, SavedRun, Timeline};
-use crate::view::Frame;
+use crate::view::{Frame, Renderer};
 use crate::{Error, Result};
 
 const CHECKPOINT_BYTES: usize = 512 << 20;
@@ -20,6 +20,7 @@ pub(super) struct Runner {
     devices: Devices,
     outbox: Outbox,
     player: Option<Player>,
+    renderers: Arc<Mutex<Vec<Renderer>>>,
     /// As last opened or saved.
     saved: Recipe,
     /// A saved run that is on its way to its tick, where its digest is checked.
@@ -43,6 +44,7 @@ impl Runner {
             devices,
             outbox,
             player: None,
+            renderers: Arc::default(),
             saved: Recipe::default(),
             replaying: None,
             revision: 0,
@@ -146,14 +148,16 @@ impl Runner {
     fn load(&mut self, recipe: Recipe) -> Result<&mut Player> {
         self.revision += 1;
         self.outbox.tell(Event::Busy(Some("Compiling".into())));
-        let player = recipe.load().and_then(|scenario| {
+        let loaded = recipe.load().and_then(|scenario| {
             let device = self.devices.for_watching(&scenario);
-            Player::new(Timeline::new(recipe, scenario, &device, CHECKPOINT_BYTES)?)
+            let timeline = Timeline::new(recipe, scenario, &device, CHECKPOINT_BYTES)?;
+            let renderers = timeline.cast().lanes.iter().map(|lane| Renderer::new(&self.devices.gpu, lane));
+            Ok((renderers.collect::<Result<_>>()?, Player::new(timeline)?))
         });
         self.outbox.tell(Event::Busy(None));
-        let player = self.player.insert(player?);
-        self.replaying = None;
-        Ok(player)
+        let (renderers, player) = loaded?;
+        (self.renderers, self.replaying) = (Arc::new(Mutex::new(renderers)), None);
+        Ok(self.player.insert(player))
     }
 
     fn play(&mut self, plays: bool) {
@@ -217,6 +221,7 @@ impl Runner {
             has_unsaved_edits: recipe.options != saved.options || recipe.dabs != saved.dabs,
             ticks_a_second: self.ticks_a_second,
             frames: timeline.lanes().iter().map(capture).collect::<Result<_>>()?,
+            renderers: Arc::clone(&self.renderers),
             scores: player.scores.clone(),
             spreads: player.spreads.clone(),
             samples: timeline.samples().kept.clone(),

@@ -163,7 +163,17 @@ impl Plan {
         })
     }
 
-    fn load(&self, case: &Case, point: &Point) -> Result<Scenario> {
+    /// The scenario's file and the options that load an environment, with all its populations.
+    pub fn source_of(&self, index: u64) -> Result<(String, scenario::Overrides)> {
+        let Some(case) = self.cases.get((index / self.sweep.points) as usize) else {
+            return Err(Error::input("the study", "its scenarios have changed since it was run; run it again"));
+        };
+        let (options, _) = self.options(case, &self.sweep.point(index % self.sweep.points))?;
+        Ok((self.subjects[case.subject].file.clone(), options))
+    }
+
+    /// Also returns those of its assignments that are varied.
+    fn options(&self, case: &Case, point: &Point) -> Result<(scenario::Overrides, Vec<String>)> {
         let subject = &self.subjects[case.subject];
         let (mut set, mut agents) = (self.study.options.set.clone(), self.study.options.agents);
         let mut varied = Vec::new();
@@ -182,8 +192,11 @@ impl Plan {
         set.extend(varied.iter().cloned());
         set.retain(|text| has_a_place(text, case, &subject.manifest));
         set.extend(case.switches.iter().map(|&(axis, on)| format!("environment.{}={on}", Class::AXES[axis])));
+        Ok((scenario::Overrides { agents, ..self.study.overrides(set) }, varied))
+    }
 
-        let overrides = scenario::Overrides { agents, ..self.study.overrides(set) };
+    fn load(&self, case: &Case, point: &Point) -> Result<Scenario> {
+        let (subject, (overrides, varied)) = (&self.subjects[case.subject], self.options(case, point)?);
         let scenario = scenario::load(&subject.file, &overrides).map_err(|error| blame(error, &varied))?;
         if scenario.replicas > MOST_REPLICAS {
             let message = format!("a comparison takes at most {MOST_REPLICAS} replicas; use fewer");
