@@ -21,6 +21,7 @@ pub mod scenario;
 pub mod session;
 pub mod sim;
 pub mod study;
+pub mod view;
 #[cfg(feature = "viewer")]
 pub mod viewer;
 

@@ -21,7 +21,8 @@ pub(super) struct Options {
 pub(super) fn execute(options: &Options) -> Result<Output> {
     let saved = SavedRun::read(&options.file)?;
     let one_replica = crate::scenario::Scenario { replicas: 1, ticks: saved.tick, ..saved.recipe.load()? };
-    let mut timeline = saved.replay(&Device::choose(options.device.backend, options.device.threads(), &one_replica)?)?;
+    let mut timeline =
+        saved.replay(&Device::choose(options.device.backend, options.device.threads(), &one_replica)?)?;
     let (again, sample) = (SavedRun::of(&timeline)?, timeline.measure()?);
     let scores = || timeline.cast().labels.iter().zip(sample.values.iter().map(|values| values[0]));
     let rows = scores().map(|(label, score)| vec![label.clone(), text::number(score)]);

@@ -68,7 +68,8 @@ impl Recipe {
             path if is_file && path.exists() => in_full(path).display().to_string(),
             _ => scenario.to_owned(),
         };
-        (options.map, options.scen) = (options.map.as_deref().map(in_full), options.scen.as_deref().map(in_full));
+        (options.map, options.scen) =
+            (options.map.as_deref().map(in_full), options.scen.as_deref().map(in_full));
         Self { scenario, options, ..Self::default() }
     }
 
@@ -155,7 +156,8 @@ impl Recipe {
         let manifest = &scenario.world.manifest;
         let spell = |population: &Population| {
             let is_built_in = |entry: &builtin::Entry| {
-                Self::with_program(population, &entry.name).is_some_and(|own| own.program == population.program)
+                Self::with_program(population, &entry.name)
+                    .is_some_and(|own| own.program == population.program)
             };
             let built_in = builtin::programs().into_iter().find(is_built_in);
             let program = built_in.map_or_else(|| population.program.path.clone(), |entry| entry.name);
@@ -164,7 +166,9 @@ impl Recipe {
             let wrong = assumed.filter(|(setting, _)| !scenario.settings.0.contains(setting));
             let changed = own.filter(|(setting, declared)| setting.value != declared.default);
             let mut keys = vec![format!("count={}", population.count)];
-            keys.extend(changed.map(assignment).chain(wrong.map(|pair| format!("model.{}", assignment(pair)))));
+            keys.extend(
+                changed.map(assignment).chain(wrong.map(|pair| format!("model.{}", assignment(pair)))),
+            );
             format!("{}={program}:{}", population.label, keys.join(","))
         };
         self.options.programs = scenario.populations.iter().map(spell).collect();

@@ -30,7 +30,12 @@ struct Version {
 impl SavedRun {
     pub fn of(timeline: &Timeline) -> Result<Self> {
         let digest = format!("{:016x}", timeline.digest()?);
-        Ok(Self { percepta_run: VERSION, tick: timeline.tick(), digest, recipe: Recipe::clone(timeline.recipe()) })
+        Ok(Self {
+            percepta_run: VERSION,
+            tick: timeline.tick(),
+            digest,
+            recipe: Recipe::clone(timeline.recipe()),
+        })
     }
 
     pub fn read(path: &Path) -> Result<Self> {
@@ -41,8 +46,9 @@ impl SavedRun {
         };
         let Version { percepta_run: version } = serde_json::from_str(&source.text).map_err(malformed)?;
         if version != VERSION {
-            let message =
-                format!("it is of version {version}, and this Percepta reads {VERSION}; use the one that saved it");
+            let message = format!(
+                "it is of version {version}, and this Percepta reads {VERSION}; use the one that saved it"
+            );
             return Err(Error::input(&source.path, message));
         }
         serde_json::from_str(&source.text).map_err(malformed)
@@ -53,8 +59,9 @@ impl SavedRun {
         if text.len() as u64 >= scenario::limits::SOURCE_BYTES {
             return Err(Error::input(path.display(), "a saved run is at most 16 MiB; forget some painting"));
         }
-        std::fs::write(path, text + "\n")
-            .map_err(|cause| Error::input(path.display(), format!("cannot write it: {cause}; choose another place")))
+        std::fs::write(path, text + "\n").map_err(|cause| {
+            Error::input(path.display(), format!("cannot write it: {cause}; choose another place"))
+        })
     }
 
     /// Runs it again, as far as it was saved.

@@ -20,7 +20,9 @@ impl Sample {
         let mut values = Vec::new();
         for lane in lanes {
             let tally = lane.tally()?;
-            values.extend(tally.scores.iter().enumerate().map(|(row, &score)| [&[score], tally.metrics(row)].concat()));
+            values.extend(
+                tally.scores.iter().enumerate().map(|(row, &score)| [&[score], tally.metrics(row)].concat()),
+            );
         }
         Ok(Self { tick, values })
     }
@@ -66,7 +68,8 @@ impl Spread {
         for (lane, simulation) in lanes.iter().enumerate() {
             for members in &simulation.engine().layout().populations {
                 let ids = members.first_agent as u32..(members.first_agent + members.count) as u32;
-                let mut agents = simulation.agent_states(ids.step_by(members.count.div_ceil(MOST_SPREAD_AGENTS)))?;
+                let mut agents =
+                    simulation.agent_states(ids.step_by(members.count.div_ceil(MOST_SPREAD_AGENTS)))?;
                 agents.sort_by(|a, b| a.score.total_cmp(&b.score));
                 let at = |quarter: usize| &agents[(agents.len() - 1) * quarter / 4];
                 let quantiles = std::array::from_fn(|quarter| at(quarter).score);

@@ -51,7 +51,8 @@ impl Timeline {
         let compile = |lane| Simulation::compile(lane, device, Some(1));
         let lanes: Vec<_> = scenarios.iter().map(compile).collect::<Result<_>>()?;
         let layouts = lanes.iter().map(|lane| lane.engine().layout());
-        let checkpoint_bytes: usize = layouts.map(|layout| layout.replica_bytes() + 4 * layout.terrain_words).sum();
+        let checkpoint_bytes: usize =
+            layouts.map(|layout| layout.replica_bytes() + 4 * layout.terrain_words).sum();
         let populations = scenarios.iter().flat_map(|lane| &lane.populations);
         let cast = Cast {
             labels: populations.map(|population| population.label.clone()).collect(),

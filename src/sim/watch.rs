@@ -93,6 +93,7 @@ impl Simulation {
 fn centre(engine: &Engine, row: &[u32]) -> [f32; 2] {
     let layout = &engine.layout().agent;
     let half = |word: usize, shift: u32| (row[word] >> shift & 0xffff) as f32;
-    let within = |shift| if engine.scenario.class.discrete { 0.5 } else { half(layout.within_cell, shift) / UNIT };
+    let within =
+        |shift| if engine.scenario.class.discrete { 0.5 } else { half(layout.within_cell, shift) / UNIT };
     [0, 16].map(|shift| half(layout.cell, shift) + within(shift))
 }

@@ -29,7 +29,14 @@ pub struct Preferences {
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { shows_settings: true, shows_scores: true, trails: true, heat: false, shows_hidden: true, speed: 4 }
+        Self {
+            shows_settings: true,
+            shows_scores: true,
+            trails: true,
+            heat: false,
+            shows_hidden: true,
+            speed: 4,
+        }
     }
 }
 
@@ -107,7 +114,8 @@ impl Viewer {
     pub fn ui(&mut self, ui: &mut Ui) {
         let (context, requests) = (&ui.ctx().clone(), &mut Requests::default());
         self.hear(context, requests);
-        let has_dialog = self.held.is_some() || self.prompt.is_some() || self.gallery.is_some() || self.shows_keys;
+        let has_dialog =
+            self.held.is_some() || self.prompt.is_some() || self.gallery.is_some() || self.shows_keys;
         if let Some(status) = self.status.as_ref().filter(|_| !has_dialog) {
             shortcuts::read(context, status, &mut self.preferences, requests);
         }
@@ -153,7 +161,10 @@ impl Viewer {
         if let Some(path) = context.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned())) {
             requests.push(files::open(path));
         }
-        if context.input(|input| input.viewport().close_requested()) && !self.may_close && self.has_unsaved_edits() {
+        if context.input(|input| input.viewport().close_requested())
+            && !self.may_close
+            && self.has_unsaved_edits()
+        {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             requests.push(Request::Quit);
         }
@@ -161,7 +172,8 @@ impl Viewer {
 
     fn body(&mut self, ui: &mut Ui, bar: Frame, requests: &mut Requests) {
         let Some(status) = &self.status else {
-            CentralPanel::default_margins().show(ui, |ui| ui.centered_and_justified(|ui| ui.label("Starting…")));
+            CentralPanel::default_margins()
+                .show(ui, |ui| ui.centered_and_justified(|ui| ui.label("Starting…")));
             return;
         };
         self.compare.poll(requests);
@@ -169,22 +181,29 @@ impl Viewer {
             return self.compare.ui(ui, status, &self.devices, requests);
         }
         let (preferences, side) = (&mut self.preferences, bar.inner_margin([12, 8]));
-        Panel::bottom("transport").frame(bar).show(ui, |ui| self.transport.ui(ui, status, preferences, requests));
+        Panel::bottom("transport")
+            .frame(bar)
+            .show(ui, |ui| self.transport.ui(ui, status, preferences, requests));
         if preferences.shows_settings {
-            Panel::left("settings").frame(side).default_size(300.0).size_range(290.0..=480.0).show(ui, |ui| {
-                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                    self.axes.ui(ui, status, requests);
-                    panels::Populations(status).ui(ui, requests);
-                    panels::Settings(status).ui(ui, requests);
-                })
-            });
+            Panel::left("settings").frame(side).default_size(300.0).size_range(290.0..=480.0).show(
+                ui,
+                |ui| {
+                    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                        self.axes.ui(ui, status, requests);
+                        panels::Populations(status).ui(ui, requests);
+                        panels::Settings(status).ui(ui, requests);
+                    })
+                },
+            );
         }
         if preferences.shows_scores || status.followed.is_some() {
             Panel::right("scores").frame(side).default_size(340.0).size_range(300.0..=720.0).show(ui, |ui| {
                 let scroll = ScrollArea::vertical().id_salt(status.followed.is_some()).auto_shrink(false);
                 let bottom = ui.max_rect().height();
                 scroll.show(ui, |ui| match &status.followed {
-                    Some(followed) => Inspector { status, followed }.ui(ui, &mut self.world.following, requests),
+                    Some(followed) => {
+                        Inspector { status, followed }.ui(ui, &mut self.world.following, requests)
+                    }
                     None => {
                         self.scoreboard.ui(ui, status);
                         self.plots.ui(ui, status, bottom - ui.min_rect().height(), requests);

@@ -37,7 +37,8 @@ pub fn figure(context: &Context, figure: Figure, path: PathBuf) -> Job<PathBuf> 
     Job::spawn(context, move |_| {
         write(path, |file, path| {
             let is_png = has_extension(path, "png");
-            let written = if is_png { figure.write_png(file) } else { file.write_all(figure.svg().as_bytes()) };
+            let written =
+                if is_png { figure.write_png(file) } else { file.write_all(figure.svg().as_bytes()) };
             written.map_err(cannot_write(path))
         })
     })
@@ -59,7 +60,13 @@ pub fn screenshot(context: &Context, path: PathBuf) -> Job<PathBuf> {
 }
 
 /// Runs a copy, so that the run on show is not moved.
-pub fn animation(context: &Context, status: &Status, devices: &Devices, view: Framing, path: PathBuf) -> Job<PathBuf> {
+pub fn animation(
+    context: &Context,
+    status: &Status,
+    devices: &Devices,
+    view: Framing,
+    path: PathBuf,
+) -> Job<PathBuf> {
     let (recipe, scenario) = (Recipe::clone(&status.recipe), status.cast.scenario.clone());
     let (device, gpu, first) = (devices.for_watching(&scenario), devices.gpu.clone(), status.tick);
     Job::spawn(context, move |observer| {
@@ -75,7 +82,9 @@ pub fn animation(context: &Context, status: &Status, devices: &Devices, view: Fr
             for done in 0..ANIMATION_TICKS {
                 observer.progress(0.2 + 0.8 * f64::from(done) / f64::from(ANIMATION_TICKS))?;
                 let mut picture = view.blank();
-                for ((renderer, lane), corner) in renderers.iter_mut().zip(timeline.lanes()).zip(&view.corners) {
+                for ((renderer, lane), corner) in
+                    renderers.iter_mut().zip(timeline.lanes()).zip(&view.corners)
+                {
                     renderer.show(&Frame::capture(lane, 0, &gpu)?);
                     let part = renderer.image(&view.camera, &view.style, view.size)?;
                     image::imageops::replace(&mut picture, &part, corner[0].into(), corner[1].into());

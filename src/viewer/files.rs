@@ -24,12 +24,20 @@ impl Purpose {
     /// The title, a line of help, and how the name of a new file ends.
     fn wording(self) -> (&'static str, &'static str, Option<&'static str>) {
         match self {
-            Self::Open => ("Open", "A scenario (.toml), a saved run (.json) or a map. Or drop it on the window.", None),
+            Self::Open => {
+                ("Open", "A scenario (.toml), a saved run (.json) or a map. Or drop it on the window.", None)
+            }
             Self::OpenResults => ("Open results", "A folder that a comparison wrote.", None),
-            Self::NewResults => ("Compare into a folder", "It gets tables, figures and report.html.", Some("-results")),
-            Self::SaveRun => ("Save the run", "With its edits. `percepta replay FILE` runs it again.", Some(".json")),
+            Self::NewResults => {
+                ("Compare into a folder", "It gets tables, figures and report.html.", Some("-results"))
+            }
+            Self::SaveRun => {
+                ("Save the run", "With its edits. `percepta replay FILE` runs it again.", Some(".json"))
+            }
             Self::Screenshot => ("Save a screenshot", "The whole window, as PNG.", Some(".png")),
-            Self::Animation => ("Save an animation", "The next 100 ticks of this view, as GIF.", Some(".gif")),
+            Self::Animation => {
+                ("Save an animation", "The next 100 ticks of this view, as GIF.", Some(".gif"))
+            }
             Self::Figure => ("Export the plot", "As SVG, or as PNG if the name ends in .png.", Some(".svg")),
         }
     }
@@ -74,8 +82,14 @@ pub struct FilePrompt {
 
 impl FilePrompt {
     pub fn new(purpose: Purpose, scenario: &str) -> Self {
-        let suggested = purpose.wording().2.and_then(|ending| std::path::absolute(format!("{scenario}{ending}")).ok());
-        Self { purpose, path: suggested.unwrap_or_default().display().to_string(), is_new: true, browsing: None }
+        let suggested =
+            purpose.wording().2.and_then(|ending| std::path::absolute(format!("{scenario}{ending}")).ok());
+        Self {
+            purpose,
+            path: suggested.unwrap_or_default().display().to_string(),
+            is_new: true,
+            browsing: None,
+        }
     }
 
     /// When it closes, says whether a path was given.
@@ -88,7 +102,8 @@ impl FilePrompt {
             ui.set_width(520.0);
             let label = ui.label(theme::title(title));
             ui.label(theme::note(help));
-            let field = ui.add(TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY).hint_text("Path"));
+            let field =
+                ui.add(TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY).hint_text("Path"));
             let field = field.labelled_by(label.id);
             if std::mem::take(&mut self.is_new) {
                 field.request_focus();
@@ -97,10 +112,17 @@ impl FilePrompt {
             let replaces = ending.is_some() && path.is_file();
             let verb = if replaces { "Replace the file" } else { "OK" };
             let buttons = ui.horizontal(|ui| {
-                let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !replaces;
+                let is_entered =
+                    field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !replaces;
                 let is_given = !path.as_os_str().is_empty();
-                if (ui.add_enabled(is_given, Button::new(verb).selected(true)).clicked() || is_entered) && is_given {
-                    requests.push(if purpose == Purpose::Open { open(path) } else { Request::UseFile(purpose, path) });
+                if (ui.add_enabled(is_given, Button::new(verb).selected(true)).clicked() || is_entered)
+                    && is_given
+                {
+                    requests.push(if purpose == Purpose::Open {
+                        open(path)
+                    } else {
+                        Request::UseFile(purpose, path)
+                    });
                     return Some(true);
                 }
                 if ui.add_enabled(self.browsing.is_none(), Button::new("Browse…")).clicked() {

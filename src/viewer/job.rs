@@ -33,7 +33,10 @@ impl Observer for Progress {
 }
 
 impl<T: Send + 'static> Job<T> {
-    pub fn spawn(context: &Context, work: impl FnOnce(&mut dyn Observer) -> Result<T> + Send + 'static) -> Self {
+    pub fn spawn(
+        context: &Context,
+        work: impl FnOnce(&mut dyn Observer) -> Result<T> + Send + 'static,
+    ) -> Self {
         let ((sender, result), shared) = (mpsc::channel(), Arc::<Shared>::default());
         let mut progress = Progress(Arc::clone(&shared), context.clone());
         let thread = std::thread::Builder::new().stack_size(8 << 20).spawn(move || {
@@ -53,7 +56,9 @@ impl<T: Send + 'static> Job<T> {
     pub fn finish(slot: &mut Option<Self>) -> Option<Result<T>> {
         let result = match slot.as_ref()?.result.try_recv() {
             Err(TryRecvError::Empty) => return None,
-            Err(TryRecvError::Disconnected) => Err(Error::Backend("the work broke off; see the terminal".into())),
+            Err(TryRecvError::Disconnected) => {
+                Err(Error::Backend("the work broke off; see the terminal".into()))
+            }
             Ok(result) => result,
         };
         *slot = None;

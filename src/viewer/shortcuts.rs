@@ -49,7 +49,9 @@ pub fn read(context: &Context, status: &Status, preferences: &mut Preferences, r
         return;
     }
     for (shortcut, _, effect) in &SHORTCUTS {
-        for _ in 0..context.input_mut(|input| input.count_and_consume_key(shortcut.modifiers, shortcut.logical_key)) {
+        for _ in 0..context
+            .input_mut(|input| input.count_and_consume_key(shortcut.modifiers, shortcut.logical_key))
+        {
             effect(context, status, preferences, requests);
         }
     }

@@ -1,7 +1,8 @@
 //! Type and colours, strong enough for a projector.
 
 use eframe::egui::{
-    Color32, Context, FontData, FontDefinitions, FontFamily, FontId, RichText, Stroke, TextStyle, Theme, Ui, vec2,
+    Color32, Context, FontData, FontDefinitions, FontFamily, FontId, RichText, Stroke, TextStyle, Theme, Ui,
+    vec2,
 };
 
 use crate::report::palette::Colour;
@@ -24,7 +25,8 @@ pub fn install(context: &Context) {
     context.set_fonts(fonts);
     for theme in [Theme::Light, Theme::Dark] {
         context.style_mut_of(theme, |style| {
-            for (kind, size) in [(TextStyle::Small, 12.0), (TextStyle::Body, 14.0), (TextStyle::Button, 14.0)] {
+            for (kind, size) in [(TextStyle::Small, 12.0), (TextStyle::Body, 14.0), (TextStyle::Button, 14.0)]
+            {
                 style.text_styles.insert(kind, FontId::proportional(size));
             }
             (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(6.0, 4.0), vec2(8.0, 3.0));
@@ -38,7 +40,8 @@ pub fn install(context: &Context) {
             let visuals = &mut style.visuals;
             (visuals.panel_fill, visuals.window_fill, visuals.weak_text_color) = (panel, panel, Some(weak));
             (visuals.selection.bg_fill, visuals.selection.stroke.color) = (chosen, chosen_ink);
-            visuals.extreme_bg_color = rgb(crate::view::Style { dark: theme == Theme::Dark, ..Default::default() }.theme().paper);
+            visuals.extreme_bg_color =
+                rgb(crate::view::Style { dark: theme == Theme::Dark, ..Default::default() }.theme().paper);
             visuals.slider_trailing_fill = true;
             visuals.widgets.noninteractive.bg_stroke = Stroke::new(1.0, line);
             (visuals.widgets.inactive.bg_fill, visuals.widgets.inactive.weak_bg_fill) = (control, control);
@@ -76,5 +79,9 @@ pub fn rgb([red, green, blue]: Colour) -> Color32 {
 /// A palette colour, made lighter if it would be lost on a dark panel.
 pub fn legible(ui: &Ui, colour: Colour) -> Color32 {
     let colour = rgb(colour);
-    if ui.visuals().dark_mode && colour.intensity() < 0.3 { colour.lerp_to_gamma(Color32::WHITE, 0.4) } else { colour }
+    if ui.visuals().dark_mode && colour.intensity() < 0.3 {
+        colour.lerp_to_gamma(Color32::WHITE, 0.4)
+    } else {
+        colour
+    }
 }

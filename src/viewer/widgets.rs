@@ -1,8 +1,8 @@
 //! Small parts that several panels use.
 
 use eframe::egui::{
-    self, Align, CollapsingHeader, Color32, Layout, Mesh, Painter, Pos2, Response, Sense, Slider, SliderClamping, Ui,
-    Vec2, vec2,
+    self, Align, CollapsingHeader, Color32, Layout, Mesh, Painter, Pos2, Response, Sense, Slider,
+    SliderClamping, Ui, Vec2, vec2,
 };
 
 use super::theme;
@@ -40,7 +40,8 @@ pub fn row<T>(ui: &mut Ui, left: impl FnOnce(&mut Ui), right: impl FnOnce(&mut U
 }
 
 pub fn paint_shape(painter: &Painter, centre: Pos2, radius: f32, shape: Shape, colour: Color32) {
-    let points: Vec<_> = shape.polygon().into_iter().map(|point| centre + radius * Vec2::from(point)).collect();
+    let points: Vec<_> =
+        shape.polygon().into_iter().map(|point| centre + radius * Vec2::from(point)).collect();
     let (mut fan, count) = (Mesh::default(), points.len() as u32);
     points.iter().chain([&centre]).for_each(|&point| fan.colored_vertex(point, colour));
     (0..count).for_each(|index| fan.add_triangle(count, index, (index + 1) % count));
@@ -95,7 +96,9 @@ pub fn staged(
     control: impl FnOnce(&mut Ui, &mut f64) -> Response,
 ) -> Option<f64> {
     let id = ui.id().with(name);
-    let kept = ui.data(|data| data.get_temp::<Draft>(id)).filter(|draft| draft.revision == revision || !draft.is_sent);
+    let kept = ui
+        .data(|data| data.get_temp::<Draft>(id))
+        .filter(|draft| draft.revision == revision || !draft.is_sent);
     let mut draft = kept.unwrap_or(Draft { revision, value: current, is_sent: true });
     let response = control(ui, &mut draft.value);
     let is_pending = !draft.is_sent || response.changed();
@@ -105,7 +108,14 @@ pub fn staged(
 }
 
 /// A named number that can be dragged or typed, with its help beneath.
-pub fn number(ui: &mut Ui, key: (&str, u64), help: &str, current: f64, range: [f64; 2], step: f64) -> Option<f64> {
+pub fn number(
+    ui: &mut Ui,
+    key: (&str, u64),
+    help: &str,
+    current: f64,
+    range: [f64; 2],
+    step: f64,
+) -> Option<f64> {
     let control = |ui: &mut Ui, value: &mut f64| {
         let decimals = if step >= 1.0 { 0 } else { 4 };
         let field = egui::DragValue::new(value).range(range[0]..=range[1]).clamp_existing_to_range(false);
@@ -140,7 +150,9 @@ pub fn setting(ui: &mut Ui, revision: u64, declared: &Declaration, current: f64)
             *value = f64::from(is_on);
             response
         }
-        Some(range) if declared.names.is_empty() => named(ui, name, |ui| slider(ui, declared.kind, range, value)),
+        Some(range) if declared.names.is_empty() => {
+            named(ui, name, |ui| slider(ui, declared.kind, range, value))
+        }
         _ => named(ui, name, |ui| choice(ui, declared, value)),
     };
     let changed = staged(ui, (name, revision), current, control);
@@ -153,7 +165,8 @@ fn slider(ui: &mut Ui, kind: SettingKind, [least, most]: [f64; 2], value: &mut f
     let is_logarithmic = most > 100.0 || kind == SettingKind::Chance;
     let decimals = if is_count { 0 } else { 4 };
     let field = egui::DragValue::new(value).range(least..=most).clamp_existing_to_range(false);
-    let field = field.speed(if is_count { 0.2 } else { 0.002 }).max_decimals(decimals).update_while_editing(false);
+    let field =
+        field.speed(if is_count { 0.2 } else { 0.002 }).max_decimals(decimals).update_while_editing(false);
     let typed = ui.add_sized([56.0, 20.0], field);
     ui.spacing_mut().slider_width = 84.0;
     let slider = Slider::new(value, least..=most).clamping(SliderClamping::Edits).show_value(false);
@@ -165,7 +178,8 @@ fn slider(ui: &mut Ui, kind: SettingKind, [least, most]: [f64; 2], value: &mut f
 fn choice(ui: &mut Ui, declared: &Declaration, value: &mut f64) -> Response {
     let mut options: Vec<_> = declared.names.iter().map(|(_, number)| f64::from(*number)).collect();
     if let Some([least, most]) = declared.range {
-        let doublings = (0..8).map(|power| f64::from(1 << power)).filter(|number| (least..=most).contains(number));
+        let doublings =
+            (0..8).map(|power| f64::from(1 << power)).filter(|number| (least..=most).contains(number));
         options.extend(doublings.filter(|number| !options.contains(number)).collect::<Vec<_>>());
     }
     let before = *value;

@@ -19,18 +19,25 @@ const NO_DISPLAY: &str = "run it on a desktop; Linux needs X11 or XWayland, and 
     libxkbcommon-x11-0, libxcursor1 and libxi6";
 
 /// Opens the window, and returns when it is closed or `limit` has passed since the run first showed.
-pub fn run(first: Command, choice: Choice, threads: Option<usize>, limit: Option<Duration>) -> Result<FrameTimes> {
+pub fn run(
+    first: Command,
+    choice: Choice,
+    threads: Option<usize>,
+    limit: Option<Duration>,
+) -> Result<FrameTimes> {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let wanted = wgpu::RequestAdapterOptions {
         power_preference: wgpu::PowerPreference::HighPerformance,
         ..Default::default()
     };
-    let adapter =
-        pollster::block_on(instance.request_adapter(&wanted)).map_err(|_| Error::Backend(NO_ADAPTER.into()))?;
+    let adapter = pollster::block_on(instance.request_adapter(&wanted))
+        .map_err(|_| Error::Backend(NO_ADAPTER.into()))?;
     let devices = Devices::new(Gpu::on(&adapter)?, choice, threads)?;
     let (device, queue) = (devices.gpu.device.clone(), devices.gpu.queue.clone());
     let options = eframe::NativeOptions {
-        viewport: ViewportBuilder::default().with_inner_size([1280.0, 720.0]).with_min_inner_size([1000.0, 560.0]),
+        viewport: ViewportBuilder::default()
+            .with_inner_size([1280.0, 720.0])
+            .with_min_inner_size([1000.0, 560.0]),
         wgpu_options: WgpuConfiguration {
             wgpu_setup: WgpuSetup::Existing(WgpuSetupExisting { instance, adapter, device, queue }),
             ..Default::default()
@@ -99,7 +106,8 @@ impl Log {
     fn times(&self) -> FrameTimes {
         let summary = |mut spans: Vec<Duration>| {
             spans.sort();
-            let at = |share| spans.get(spans.len().saturating_sub(1) * share / 100).copied().unwrap_or_default();
+            let at =
+                |share| spans.get(spans.len().saturating_sub(1) * share / 100).copied().unwrap_or_default();
             [50, 99, 100].map(|share| 1e3 * at(share).as_secs_f64())
         };
         FrameTimes {
@@ -114,7 +122,9 @@ impl Log {
 impl fmt::Display for FrameTimes {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{} frames, to tick {}", self.frames, self.tick)?;
-        for (what, [median, high, most]) in [("interface", self.interface_ms), ("frame to frame", self.interval_ms)] {
+        for (what, [median, high, most]) in
+            [("interface", self.interface_ms), ("frame to frame", self.interval_ms)]
+        {
             write!(f, "\n{what}: median {median:.1} ms, 99% within {high:.1} ms, longest {most:.1} ms")?;
         }
         Ok(())

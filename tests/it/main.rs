@@ -20,3 +20,4 @@ mod scenarios;
 mod senses;
 mod switches;
 mod user_code;
+mod view;

@@ -12,6 +12,7 @@ mod series;
 
 use crate::study::compare::Comparison;
 use canvas::Canvas;
+pub(crate) use canvas::{FONT, Lettering};
 pub use live::over_time;
 
 pub struct Figure {

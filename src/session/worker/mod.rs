@@ -33,7 +33,11 @@ pub enum Command {
     Step(i32),
     Paint(Vec<Dab>),
     /// Follows the agent nearest to a point, or none if none is within `reach` cells.
-    Pick { lane: usize, point: [f32; 2], reach: f32 },
+    Pick {
+        lane: usize,
+        point: [f32; 2],
+        reach: f32,
+    },
     /// A lane and an agent's id.
     Follow(Option<(usize, u32)>),
 }

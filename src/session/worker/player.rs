@@ -81,7 +81,8 @@ impl Player {
     /// Runs towards a tick for about one slice.
     pub fn run_towards(&mut self, tick: u32) -> Result<()> {
         let start = Instant::now();
-        let goes_on = |own: &Self| own.timeline.tick() < tick && (own.target.is_some() || !own.timeline.is_over());
+        let goes_on =
+            |own: &Self| own.timeline.tick() < tick && (own.target.is_some() || !own.timeline.is_over());
         while goes_on(self) && start.elapsed() < SLICE {
             let (now, before) = (self.timeline.tick(), Instant::now());
             let mut ticks = (tick - now).min((SLICE.as_secs_f64() / self.seconds_a_tick) as u32);
@@ -90,7 +91,11 @@ impl Player {
             }
             if let Some(follower) = &mut self.follower {
                 follower.note(&self.timeline)?;
-                ticks = if self.target.is_some() { ticks.min((tick - now).saturating_sub(HISTORY_TICKS)) } else { 1 };
+                ticks = if self.target.is_some() {
+                    ticks.min((tick - now).saturating_sub(HISTORY_TICKS))
+                } else {
+                    1
+                };
             }
             self.timeline.advance(ticks.max(1))?;
             self.seconds_a_tick = before.elapsed().as_secs_f64() / f64::from(ticks.max(1));

@@ -1,7 +1,7 @@
 //! The worker's loop: obey, step, publish.
 
-use std::sync::{Arc, Mutex};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::player::{Player, SLICE};
@@ -107,7 +107,8 @@ impl Runner {
             (Command::Speed(speed), _) => self.speed = speed.max(0.1),
             (_, None) => {}
             (Command::Change(edit), Some(player)) => {
-                let (mut recipe, had_ended) = (Recipe::clone(player.timeline.recipe()), player.timeline.is_over());
+                let (mut recipe, had_ended) =
+                    (Recipe::clone(player.timeline.recipe()), player.timeline.is_over());
                 edit(&mut recipe);
                 self.load(recipe)?;
                 self.play(self.is_playing || had_ended);

@@ -166,7 +166,10 @@ impl Plan {
     /// The scenario's file and the options that load an environment, with all its populations.
     pub fn source_of(&self, index: u64) -> Result<(String, scenario::Overrides)> {
         let Some(case) = self.cases.get((index / self.sweep.points) as usize) else {
-            return Err(Error::input("the study", "its scenarios have changed since it was run; run it again"));
+            return Err(Error::input(
+                "the study",
+                "its scenarios have changed since it was run; run it again",
+            ));
         };
         let (options, _) = self.options(case, &self.sweep.point(index % self.sweep.points))?;
         Ok((self.subjects[case.subject].file.clone(), options))

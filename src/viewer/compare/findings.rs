@@ -31,7 +31,12 @@ pub struct Choice {
 }
 
 impl Findings {
-    pub fn measure(plan: &Plan, device: &Device, path: Option<&Path>, observer: &mut dyn Observer) -> Result<Self> {
+    pub fn measure(
+        plan: &Plan,
+        device: &Device,
+        path: Option<&Path>,
+        observer: &mut dyn Observer,
+    ) -> Result<Self> {
         let scratch = tempfile::tempdir().map_err(|cause| Error::input("the temporary folder", cause))?;
         let folder = Folder::create(path.unwrap_or(scratch.path()), plan, false)?;
         let comparison = compare::compare(plan, device, Some(&folder), observer)?;
@@ -47,7 +52,8 @@ impl Findings {
     }
 
     fn of(folder: &Folder, comparison: Comparison) -> Result<Self> {
-        let rankings = folder.environments().map(|own| Ok(own?.programs().map(|(_, scores)| rank(scores)).collect()));
+        let rankings =
+            folder.environments().map(|own| Ok(own?.programs().map(|(_, scores)| rank(scores)).collect()));
         Ok(Self {
             study: folder.study().clone(),
             headline: report::headline(&comparison),
@@ -62,6 +68,7 @@ fn rank(scores: &[f64]) -> Ranking {
     let mut ranking: Ranking = (0..).zip(scores.iter().copied()).collect();
     ranking.sort_by(|a, b| a.1.total_cmp(&b.1));
     let (count, stride) = (scores.len(), scores.len().div_ceil(KEPT_BETWEEN));
-    let is_kept = |place: usize| place.min(count - 1 - place) < KEPT_AT_EACH_END || place.is_multiple_of(stride);
+    let is_kept =
+        |place: usize| place.min(count - 1 - place) < KEPT_AT_EACH_END || place.is_multiple_of(stride);
     ranking.into_iter().enumerate().filter(|(place, _)| is_kept(*place)).map(|(_, own)| own).collect()
 }

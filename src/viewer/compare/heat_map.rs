@@ -33,17 +33,27 @@ impl HeatMap<'_> {
             for label in &comparison.agents {
                 ui.allocate_ui_with_layout(vec2(width, ROW), Layout::left_to_right(Align::Center), |ui| {
                     ui.set_width(width);
-                    widgets::symbol(ui, widgets::shape_of(label, &comparison.agents), crate::report::palette::colour(label, &comparison.agents));
+                    widgets::symbol(
+                        ui,
+                        widgets::shape_of(label, &comparison.agents),
+                        crate::report::palette::colour(label, &comparison.agents),
+                    );
                     ui.add(Label::new(theme::bold(label)).truncate());
                 });
             }
         });
         let mut choice = None;
-        ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, comparison.environments.len(), |ui, rows| {
-            for index in rows {
-                choice = ui.horizontal(|ui| self.row(ui, index, [name_width, width])).inner.or(choice.take());
-            }
-        });
+        ScrollArea::vertical().auto_shrink(false).show_rows(
+            ui,
+            ROW,
+            comparison.environments.len(),
+            |ui, rows| {
+                for index in rows {
+                    choice =
+                        ui.horizontal(|ui| self.row(ui, index, [name_width, width])).inner.or(choice.take());
+                }
+            },
+        );
         choice
     }
 
@@ -57,17 +67,24 @@ impl HeatMap<'_> {
             *self.selected = index;
         }
         for label in &comparison.agents {
-            let Some(place) = environment.results.iter().position(|own| own.outcome.run.agent == *label) else {
+            let Some(place) = environment.results.iter().position(|own| own.outcome.run.agent == *label)
+            else {
                 ui.add_space(width + SPACING);
                 continue;
             };
             let (result, ranking) = (&environment.results[place], &self.findings.rankings[index][place]);
             let (shade, replica) = (result.normalised.unwrap_or(0.0) as f32, ranking[ranking.len() / 2].0);
-            let star = if environment.good_enough.agent == *label && environment.tells_apart() { "★ " } else { "" };
+            let star = if environment.good_enough.agent == *label && environment.tells_apart() {
+                "★ "
+            } else {
+                ""
+            };
             let score = RichText::new(format!("{star}{}", text::estimate(&result.outcome.run.score)));
             let score = score.color(if shade > 0.55 { Color32::WHITE } else { Color32::BLACK });
             let cell = Button::new(score).fill(SHADES[0].lerp_to_gamma(SHADES[1], shade)).truncate();
-            let cell = ui.add_sized([width, ROW], cell).on_hover_text(format!("Watch replica {replica}, a typical one"));
+            let cell = ui
+                .add_sized([width, ROW], cell)
+                .on_hover_text(format!("Watch replica {replica}, a typical one"));
             widgets::name_for_readers(&cell, &format!("Watch {label} in row {}", index + 1));
             if cell.clicked() {
                 *self.selected = index;

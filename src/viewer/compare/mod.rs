@@ -55,7 +55,8 @@ impl CompareTab {
     /// With no folder, the results last as long as they are on show.
     pub fn start(&mut self, context: &Context, status: &Status, devices: &Devices, folder: Option<PathBuf>) {
         let ([replicas, ticks], recipe) = (*self.size(status), status.recipe.clone());
-        let (mut study, whole_suite) = (Study { cube: self.cube, mixed: self.mixed, ..Study::default() }, self.whole_suite);
+        let (mut study, whole_suite) =
+            (Study { cube: self.cube, mixed: self.mixed, ..Study::default() }, self.whole_suite);
         let devices = devices.clone();
         self.job = Some(Job::spawn(context, move |observer| {
             if !whole_suite {
@@ -90,7 +91,9 @@ impl CompareTab {
         let Some(findings) = &self.findings else {
             let invitation = "One run can be luck. A comparison runs every program on the same replicas,\n\
                               and says which differences are real.";
-            CentralPanel::no_frame().frame(paper).show(ui, |ui| ui.centered_and_justified(|ui| ui.label(invitation)));
+            CentralPanel::no_frame()
+                .frame(paper)
+                .show(ui, |ui| ui.centered_and_justified(|ui| ui.label(invitation)));
             return;
         };
         let dots = Replicas { findings, environment: self.selected };
@@ -99,7 +102,8 @@ impl CompareTab {
         let typical = CentralPanel::no_frame().frame(paper).show(ui, |ui| map.ui(ui)).inner;
         if let Some(Choice { environment, label, replica }) = outlier.or(typical) {
             let study = findings.study.clone();
-            let find = move || Recipe::from_comparison(&Plan::new(study)?, environment as u64, &label, replica);
+            let find =
+                move || Recipe::from_comparison(&Plan::new(study)?, environment as u64, &label, replica);
             self.looking_up = Some(Job::spawn(ui.ctx(), move |_| find()));
         }
     }
@@ -134,7 +138,9 @@ impl CompareTab {
         if wide(ui, Button::new("Run the comparison").selected(true)) {
             self.start(ui.ctx(), status, devices, None);
         }
-        for (name, purpose) in [("Run into a folder…", Purpose::NewResults), ("Open a folder…", Purpose::OpenResults)] {
+        for (name, purpose) in
+            [("Run into a folder…", Purpose::NewResults), ("Open a folder…", Purpose::OpenResults)]
+        {
             if wide(ui, Button::new(name)) {
                 requests.push(Request::AskForFile(purpose));
             }

@@ -60,14 +60,17 @@ impl Axes {
         self.measured = None;
         if self.job.is_none() {
             let cast = Arc::clone(self.subject.insert(Arc::clone(cast)));
-            self.job = Some(Job::spawn(ui.ctx(), move |_| study::classify(&cast.lanes[0], &Device::cpu(Some(1))?)));
+            self.job =
+                Some(Job::spawn(ui.ctx(), move |_| study::classify(&cast.lanes[0], &Device::cpu(Some(1))?)));
         }
     }
 
     fn verdict(&self, ui: &mut Ui, axis: usize) {
         let verdict = match &self.measured {
             Some(Ok(classification)) => &classification.axes[axis],
-            Some(Err(error)) => return drop(ui.label(theme::note("Not measured")).on_hover_text(error.to_string())),
+            Some(Err(error)) => {
+                return drop(ui.label(theme::note("Not measured")).on_hover_text(error.to_string()));
+            }
             None => return drop(ui.label(theme::note("Measuring…"))),
         };
         let (mark, colour) = match verdict.holds == verdict.declared {
@@ -94,7 +97,8 @@ fn switch(ui: &mut Ui, axis: usize, holds: bool, fixed: Option<&str>) -> bool {
         ui.spacing_mut().button_padding.x = 2.0;
         let mut side = |value: bool| {
             let button = Button::new(names::side(axis, value)).selected(value == holds);
-            let response = ui.add_enabled_ui(value == holds || fixed.is_none(), |ui| ui.add_sized(size, button)).inner;
+            let response =
+                ui.add_enabled_ui(value == holds || fixed.is_none(), |ui| ui.add_sized(size, button)).inner;
             let reason = format!("This world cannot be so: {}", fixed.unwrap_or_default());
             response.on_disabled_hover_text(reason).clicked() && value != holds
         };

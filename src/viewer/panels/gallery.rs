@@ -1,6 +1,8 @@
 //! The built-in scenarios, as cards.
 
-use eframe::egui::{Align, Context, Frame, Id, Layout, Modal, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, vec2};
+use eframe::egui::{
+    Align, Context, Frame, Id, Layout, Modal, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, vec2,
+};
 
 use crate::scenario::builtin::{self, Entry};
 use crate::session::Recipe;
@@ -43,7 +45,8 @@ impl Gallery {
 }
 
 fn card(ui: &mut Ui, entry: &Entry) -> bool {
-    let builder = UiBuilder::new().id_salt(&entry.name).sense(Sense::click()).layout(Layout::top_down(Align::Min));
+    let builder =
+        UiBuilder::new().id_salt(&entry.name).sense(Sense::click()).layout(Layout::top_down(Align::Min));
     let card = ui.scope_builder(builder, |ui| {
         let visuals = ui.visuals();
         let fill = if ui.response().hovered() { visuals.selection.bg_fill } else { visuals.extreme_bg_color };

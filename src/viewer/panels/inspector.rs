@@ -23,7 +23,9 @@ impl Inspector<'_> {
             widgets::badge(ui, &labels[self.followed.population], labels);
             ui.label(format!("agent {}", state.id));
         };
-        if widgets::row(ui, name, |ui| ui.button("Let go").on_hover_text("Back to the scores (Escape)").clicked()) {
+        if widgets::row(ui, name, |ui| {
+            ui.button("Let go").on_hover_text("Back to the scores (Escape)").clicked()
+        }) {
             requests.run(Command::Follow(None));
         }
         ui.horizontal(|ui| {
@@ -36,7 +38,11 @@ impl Inspector<'_> {
             Life::Died => "It has died".to_owned(),
         };
         let next = theme::title(next).color(theme::pick(ui, theme::ACCENT));
-        widgets::row(ui, |ui| drop(ui.label(next)), |ui| ui.label(format!("score {}", text::number(state.score))));
+        widgets::row(
+            ui,
+            |ui| drop(ui.label(next)),
+            |ui| ui.label(format!("score {}", text::number(state.score))),
+        );
         ui.separator();
         if state.life == Life::Active {
             steady_section(ui, "It senses", |ui| drop(ui.label(inspection.percept.join(" · "))));
@@ -49,22 +55,39 @@ impl Inspector<'_> {
     fn history(&self, ui: &mut Ui, requests: &mut Requests) {
         let actions = &self.status.cast.scenario.world.manifest.actions;
         ui.spacing_mut().interact_size.y = 16.0;
-        Grid::new("history").num_columns(4).striped(true).min_col_width(ui.available_width() / 4.0 - 6.0).show(ui, |ui| {
-            ["tick", "at", "did", "earned"].into_iter().for_each(|heading| drop(ui.label(theme::note(heading))));
-            ui.end_row();
-            for pair in self.followed.history.windows(2).rev().filter(|pair| pair[0].state.life == Life::Active) {
-                let (before, after) = (&pair[0].state, &pair[1].state);
-                if ui.link(pair[0].tick.to_string()).on_hover_text("Go back to this decision").clicked() {
-                    requests.run(Command::Play(false));
-                    requests.run(Command::Seek(pair[0].tick));
-                }
-                ui.label(format!("{}, {}", before.cell.x, before.cell.y));
-                ui.label(after.last_action.map_or("nothing".to_owned(), |index| widgets::words(&actions[index].name)));
-                let earned = RichText::new(format!("{:+}", ((after.score - before.score) * 1e4).round() / 1e4));
-                ui.label(if after.score > before.score { earned.color(theme::pick(ui, theme::GOOD)) } else { earned });
+        Grid::new("history")
+            .num_columns(4)
+            .striped(true)
+            .min_col_width(ui.available_width() / 4.0 - 6.0)
+            .show(ui, |ui| {
+                ["tick", "at", "did", "earned"]
+                    .into_iter()
+                    .for_each(|heading| drop(ui.label(theme::note(heading))));
                 ui.end_row();
-            }
-        });
+                for pair in
+                    self.followed.history.windows(2).rev().filter(|pair| pair[0].state.life == Life::Active)
+                {
+                    let (before, after) = (&pair[0].state, &pair[1].state);
+                    if ui.link(pair[0].tick.to_string()).on_hover_text("Go back to this decision").clicked() {
+                        requests.run(Command::Play(false));
+                        requests.run(Command::Seek(pair[0].tick));
+                    }
+                    ui.label(format!("{}, {}", before.cell.x, before.cell.y));
+                    ui.label(
+                        after
+                            .last_action
+                            .map_or("nothing".to_owned(), |index| widgets::words(&actions[index].name)),
+                    );
+                    let earned =
+                        RichText::new(format!("{:+}", ((after.score - before.score) * 1e4).round() / 1e4));
+                    ui.label(if after.score > before.score {
+                        earned.color(theme::pick(ui, theme::GOOD))
+                    } else {
+                        earned
+                    });
+                    ui.end_row();
+                }
+            });
     }
 }
 
@@ -132,7 +155,11 @@ fn decision(ui: &mut Ui, inspection: &Inspection) {
             widgets::bar(ui, *utility, inspection.utilities.iter().map(|own| own.1), colour);
         });
     }
-    if inspection.advice.is_none() && inspection.plan.is_empty() && inspection.utilities.is_empty() && inspection.action != "think" {
+    if inspection.advice.is_none()
+        && inspection.plan.is_empty()
+        && inspection.utilities.is_empty()
+        && inspection.action != "think"
+    {
         ui.label(theme::note("It has no rule, plan or utility to show for this choice."));
     }
 }

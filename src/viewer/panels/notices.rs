@@ -22,7 +22,8 @@ pub struct Notices {
 
 impl Notices {
     pub fn saved(&mut self, context: &Context, path: &Path) {
-        self.news = Some((format!("Saved {}", path.display()), context.input(|input| input.time) + NEWS_SECONDS));
+        self.news =
+            Some((format!("Saved {}", path.display()), context.input(|input| input.time) + NEWS_SECONDS));
     }
 
     pub fn ui(&mut self, ui: &mut Ui) {
@@ -41,12 +42,15 @@ impl Notices {
         }
         let progress = self.exports.iter().flatten().map(Job::done).find(|done| *done > 0.0);
         let is_hovered = ui.input(|input| !input.raw.hovered_files.is_empty());
-        let message = (is_hovered.then(|| "Drop a scenario, a map, a saved run or a results folder".to_owned()))
-            .or_else(|| self.busy.as_ref().map(|work| format!("{work}…")))
-            .or_else(|| progress.map(|done| format!("Recording… {:.0}%", 100.0 * done)))
-            .or_else(|| self.news.as_ref().map(|(news, _)| news.clone()));
+        let message = (is_hovered
+            .then(|| "Drop a scenario, a map, a saved run or a results folder".to_owned()))
+        .or_else(|| self.busy.as_ref().map(|work| format!("{work}…")))
+        .or_else(|| progress.map(|done| format!("Recording… {:.0}%", 100.0 * done)))
+        .or_else(|| self.news.as_ref().map(|(news, _)| news.clone()));
         let Some(message) = message else { return };
-        let toast = Area::new(Id::unique("toast")).order(Order::Foreground).anchor(Align2::CENTER_BOTTOM, [0.0, -90.0]);
+        let toast = Area::new(Id::unique("toast"))
+            .order(Order::Foreground)
+            .anchor(Align2::CENTER_BOTTOM, [0.0, -90.0]);
         toast.show(ui.ctx(), |ui| {
             Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| {
                 ui.horizontal(|ui| {

@@ -27,7 +27,8 @@ impl Plots {
         let metrics = &status.cast.scenario.world.manifest.metrics;
         self.quantity *= usize::from(self.quantity <= metrics.len());
         let choices = |ui: &mut Ui| {
-            let menu = ComboBox::from_id_salt("quantity").selected_text(theme::bold(name(status, self.quantity)));
+            let menu =
+                ComboBox::from_id_salt("quantity").selected_text(theme::bold(name(status, self.quantity)));
             let menu = menu.height(400.0).show_ui(ui, |ui| {
                 for quantity in 0..=metrics.len() {
                     ui.selectable_value(&mut self.quantity, quantity, name(status, quantity));
@@ -61,7 +62,8 @@ impl Plots {
                 return points;
             }
             let rate = |index: usize| {
-                let ([then, before], [now, after]) = (points[index.saturating_sub(1 + points.len() / RATE_WINDOWS)], points[index]);
+                let ([then, before], [now, after]) =
+                    (points[index.saturating_sub(1 + points.len() / RATE_WINDOWS)], points[index]);
                 [now, (after - before) / (now - then)]
             };
             (1..points.len()).map(rate).collect()
@@ -82,7 +84,11 @@ impl Plots {
             }
             HoverPosition::Elsewhere { .. } => None,
         };
-        let plot = widgets::still(Plot::new("over time"), height).include_x(0.0).include_x(10.0).include_y(0.0).label_formatter(hover);
+        let plot = widgets::still(Plot::new("over time"), height)
+            .include_x(0.0)
+            .include_x(10.0)
+            .include_y(0.0)
+            .label_formatter(hover);
         let is_past = status.tick < status.horizon;
         let shown = plot.y_axis_min_width(34.0).show(ui, move |plot| {
             lines.into_iter().for_each(|line| plot.line(line));
@@ -100,19 +106,28 @@ impl Plots {
 }
 
 fn name(status: &Status, quantity: usize) -> String {
-    let metric = quantity.checked_sub(1).and_then(|index| status.cast.scenario.world.manifest.metrics.get(index));
+    let metric =
+        quantity.checked_sub(1).and_then(|index| status.cast.scenario.world.manifest.metrics.get(index));
     metric.map_or_else(|| "score".to_owned(), |metric| widgets::words(&metric.name))
 }
 
 fn spread(ui: &mut Ui, status: &Status, height: f32, requests: &mut Requests) {
     let labels = &status.cast.labels;
     let rows = status.spreads.iter().zip(labels).enumerate().map(|(row, (spread, label))| {
-        let ([least, low, median, high, most], colour) = (spread.quantiles, widgets::colour_of(ui, label, labels));
+        let ([least, low, median, high, most], colour) =
+            (spread.quantiles, widgets::colour_of(ui, label, labels));
         let element = BoxElem::new(-(row as f64), BoxSpread::new(least, low, median, high, most)).name(label);
-        element.box_width(0.6).whisker_width(0.5).fill(colour.gamma_multiply(0.35)).stroke(Stroke::new(1.6, colour))
+        element
+            .box_width(0.6)
+            .whisker_width(0.5)
+            .fill(colour.gamma_multiply(0.35))
+            .stroke(Stroke::new(1.6, colour))
     });
     let boxes = BoxPlot::new("scores", rows.collect()).horizontal().allow_hover(false);
-    let plot = widgets::still(Plot::new("spread"), height).show_axes([true, false]).show_grid([true, false]).show_y(false);
+    let plot = widgets::still(Plot::new("spread"), height)
+        .show_axes([true, false])
+        .show_grid([true, false])
+        .show_y(false);
     let shown = plot.include_y(0.5).include_y(0.5 - labels.len() as f64).show(ui, move |plot| {
         plot.box_plot(boxes);
         plot.pointer_coordinate()

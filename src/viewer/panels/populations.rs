@@ -38,7 +38,9 @@ impl Populations<'_> {
             for (index, population) in scenario.populations.iter().enumerate() {
                 CollapsingHeader::new(format!("Settings of {}", population.label)).show(ui, |ui| {
                     for (at, declared) in scenario.world.manifest.population_settings.iter().enumerate() {
-                        if let Some(value) = widgets::setting(ui, self.0.revision, declared, population.settings.0[at].value) {
+                        if let Some(value) =
+                            widgets::setting(ui, self.0.revision, declared, population.settings.0[at].value)
+                        {
                             edit(&|all| all[index].settings.0[at].value = value);
                         }
                     }
@@ -59,6 +61,10 @@ impl Populations<'_> {
             response.on_hover_text("Agents; drag or type")
         };
         let count = widgets::staged(ui, (&population.label, self.0.revision), population.count.into(), field);
-        if remove.on_hover_text("Remove this population").clicked() { Some(0) } else { count.map(|count| count as u32) }
+        if remove.on_hover_text("Remove this population").clicked() {
+            Some(0)
+        } else {
+            count.map(|count| count as u32)
+        }
     }
 }

@@ -23,7 +23,9 @@ impl Settings<'_> {
     fn world(&self, ui: &mut Ui, requests: &mut Requests) {
         let scenario = &self.0.cast.scenario;
         let settings = scenario.world.manifest.settings.iter().zip(&scenario.settings.0);
-        for (declared, setting) in settings.filter(|(own, _)| own.applies(scenario.class) && own.refused.is_none()) {
+        for (declared, setting) in
+            settings.filter(|(own, _)| own.applies(scenario.class) && own.refused.is_none())
+        {
             if let Some(value) = widgets::setting(ui, self.0.revision, declared, setting.value) {
                 requests.set(format!("environment.{}", declared.name), Recipe::written(declared, value));
             }
@@ -43,15 +45,20 @@ impl Settings<'_> {
 
     fn run(&self, ui: &mut Ui, requests: &mut Requests) {
         let (status, scenario) = (self.0, &self.0.cast.scenario);
-        let mut whole = |name, help, value, range| widgets::number(ui, (name, status.revision), help, value, range, 1.0);
-        if let Some(seed) = whole("seed", "Decides the map and all luck", scenario.seed as f64, [0.0, GREATEST_SEED]) {
+        let mut whole =
+            |name, help, value, range| widgets::number(ui, (name, status.revision), help, value, range, 1.0);
+        if let Some(seed) =
+            whole("seed", "Decides the map and all luck", scenario.seed as f64, [0.0, GREATEST_SEED])
+        {
             requests.change(move |recipe| recipe.options.seed = Some(seed as u64));
         }
         let (replica, last) = (status.recipe.replica.into(), f64::from(scenario.replicas - 1));
         if let Some(replica) = whole("replica", "Another copy, with other luck", replica, [0.0, last]) {
             requests.change(move |recipe| recipe.replica = replica as u32);
         }
-        if let Some(ticks) = whole("ticks", "The length of the run", scenario.ticks.into(), [1.0, limits::TICKS.into()]) {
+        if let Some(ticks) =
+            whole("ticks", "The length of the run", scenario.ticks.into(), [1.0, limits::TICKS.into()])
+        {
             requests.change(move |recipe| recipe.options.ticks = Some(ticks as u32));
         }
     }

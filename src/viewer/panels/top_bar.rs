@@ -57,7 +57,11 @@ impl TopBar<'_> {
     fn subject(&self, ui: &mut Ui) {
         let Some(status) = self.status else { return };
         let scenario = &status.cast.scenario;
-        ui.label(theme::bold(format!("{}{}", scenario.name, if status.has_unsaved_edits { " (edited)" } else { "" })));
+        ui.label(theme::bold(format!(
+            "{}{}",
+            scenario.name,
+            if status.has_unsaved_edits { " (edited)" } else { "" }
+        )));
         ui.add(Label::new(egui::RichText::new(&scenario.about).weak()).truncate());
     }
 }

@@ -22,7 +22,13 @@ pub struct Transport {
 }
 
 impl Transport {
-    pub fn ui(&mut self, ui: &mut Ui, status: &Status, preferences: &mut Preferences, requests: &mut Requests) {
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        status: &Status,
+        preferences: &mut Preferences,
+        requests: &mut Requests,
+    ) {
         ui.horizontal(|ui| {
             let play = match (status.is_playing, status.is_over) {
                 (true, _) => "❚❚ Pause",
@@ -30,7 +36,11 @@ impl Transport {
                 _ => "▶ Play",
             };
             let buttons = [
-                (Button::new(play).selected(true).min_size(vec2(84.0, 0.0)), "Space", Command::Play(!status.is_playing)),
+                (
+                    Button::new(play).selected(true).min_size(vec2(84.0, 0.0)),
+                    "Space",
+                    Command::Play(!status.is_playing),
+                ),
                 (Button::new("Reset"), "Back to tick 0, with the same seed (R)", Command::Seek(0)),
                 (Button::new("Back"), "One tick back (←)", Command::Step(-1)),
                 (Button::new("Step"), "One tick on (→)", Command::Step(1)),
@@ -45,7 +55,8 @@ impl Transport {
             let (ticks, mut typed) = (status.cast.scenario.ticks, status.tick);
             let label = ui.label("Tick");
             let field = DragValue::new(&mut typed).range(0..=ticks).update_while_editing(false);
-            let field = ui.add_sized([64.0, 22.0], field).labelled_by(label.id).on_hover_text("Type a tick to go to");
+            let field =
+                ui.add_sized([64.0, 22.0], field).labelled_by(label.id).on_hover_text("Type a tick to go to");
             let scrubbed = self.timeline(ui, status);
             if field.gained_focus() {
                 requests.run(Command::Play(false));
@@ -68,7 +79,8 @@ impl Transport {
         let response = ui.add(slider.clamping(SliderClamping::Edits));
         let track = response.rect.shrink2(vec2(response.rect.height() / 2.5, 0.0));
         let painted = status.recipe.dabs.iter().filter(|dab| !dab.is_wall() && dab.tick <= end);
-        let mut marks: Vec<_> = painted.map(|dab| (track.width() * dab.tick as f32 / end as f32) as u32).collect();
+        let mut marks: Vec<_> =
+            painted.map(|dab| (track.width() * dab.tick as f32 / end as f32) as u32).collect();
         marks.dedup();
         for mark in marks {
             let at = pos2(track.left() + mark as f32, track.top() + 1.0);
@@ -93,8 +105,12 @@ fn speed(ui: &mut Ui, status: &Status, speed: &mut usize) {
         _ => format!("{} ticks/s", SPEEDS[index]),
     };
     let menu = ComboBox::from_id_salt("speed").width(108.0).height(300.0).selected_text(name(*speed));
-    let entries = |ui: &mut Ui| (0..=FASTEST).for_each(|index| drop(ui.selectable_value(speed, index, name(index))));
+    let entries =
+        |ui: &mut Ui| (0..=FASTEST).for_each(|index| drop(ui.selectable_value(speed, index, name(index))));
     let response = menu.show_ui(ui, entries).response;
     widgets::name_for_readers(&response, "Speed");
-    response.on_hover_text(format!("Last measured: {:.1} ticks a second on the {}", status.ticks_a_second, status.cast.device));
+    response.on_hover_text(format!(
+        "Last measured: {:.1} ticks a second on the {}",
+        status.ticks_a_second, status.cast.device
+    ));
 }

@@ -44,7 +44,10 @@ impl Overlay<'_> {
             for leg in route.windows(2).filter(|leg| (leg[1] - leg[0]).length() < 2.5 * side) {
                 painter.line_segment([leg[0], leg[1]], (width, accent));
             }
-            route[1..].last().into_iter().for_each(|&end| drop(painter.circle_filled(end, 1.8 * width, accent)));
+            route[1..]
+                .last()
+                .into_iter()
+                .for_each(|&end| drop(painter.circle_filled(end, 1.8 * width, accent)));
         }
         painter.circle_stroke(at, (0.62 * side).clamp(8.0, 0.5 * side + 6.0).max(8.0), (width, accent));
     }
@@ -73,13 +76,20 @@ impl Overlay<'_> {
             known.sort_unstable();
             known.dedup();
             let starts = std::iter::once(0).chain(known.iter().map(|line| line + 1));
-            starts.zip(known.iter().copied().chain([length])).filter(|(start, end)| start < end).collect::<Vec<_>>()
+            starts
+                .zip(known.iter().copied().chain([length]))
+                .filter(|(start, end)| start < end)
+                .collect::<Vec<_>>()
         };
         let point = |x: u32, y: u32| self.projection.to_point([x as f32, y as f32]);
         let (columns, mut from) = (gaps(|own| own.cell.x, map.width), 0);
-        for (top, bottom) in gaps(|own| own.cell.y, map.height).into_iter().chain([(map.height, map.height)]) {
-            let beside = columns.iter().map(|&(left, right)| Rect::from_min_max(point(left, from), point(right, top)));
-            for rect in beside.chain([Rect::from_x_y_ranges(whole.x_range(), point(0, top).y..=point(0, bottom).y)]) {
+        for (top, bottom) in gaps(|own| own.cell.y, map.height).into_iter().chain([(map.height, map.height)])
+        {
+            let beside =
+                columns.iter().map(|&(left, right)| Rect::from_min_max(point(left, from), point(right, top)));
+            for rect in
+                beside.chain([Rect::from_x_y_ranges(whole.x_range(), point(0, top).y..=point(0, bottom).y)])
+            {
                 mesh.add_colored_rect(rect, tone.gamma_multiply(FOG));
             }
             from = bottom;
@@ -101,7 +111,11 @@ impl Overlay<'_> {
                 let is_telling = cell.freshness > 0.0 || fact.hidden || is_small;
                 if chance >= LEAST_CHANCE && is_telling && cell.chances[0] < 0.5 {
                     let strong = colour.lerp_to_gamma(ui.visuals().text_color(), 0.3);
-                    rings.push(Shape::circle_stroke(rect.center(), 0.46 * side * chance.sqrt(), ((side / 30.0).clamp(1.2, 3.0), strong)));
+                    rings.push(Shape::circle_stroke(
+                        rect.center(),
+                        0.46 * side * chance.sqrt(),
+                        ((side / 30.0).clamp(1.2, 3.0), strong),
+                    ));
                 }
             }
             painter.extend(rings);
@@ -120,7 +134,10 @@ impl Overlay<'_> {
             for (across, down) in [(0, -1), (1, 0), (0, 1), (-1, 0)] {
                 let out = vec2(across as f32, down as f32) * rect.width() / 2.0;
                 if !seen.contains(&(x + across, y + down)) {
-                    painter.line_segment([rect.center() + out - out.rot90(), rect.center() + out + out.rot90()], (1.2, colour));
+                    painter.line_segment(
+                        [rect.center() + out - out.rot90(), rect.center() + out + out.rot90()],
+                        (1.2, colour),
+                    );
                 }
             }
         }

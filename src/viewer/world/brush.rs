@@ -21,9 +21,16 @@ pub struct Brush {
 }
 
 impl Brush {
-    pub fn stroke(&mut self, response: &Response, projection: Projection, status: &Status, requests: &mut Requests) {
+    pub fn stroke(
+        &mut self,
+        response: &Response,
+        projection: Projection,
+        status: &Status,
+        requests: &mut Requests,
+    ) {
         let Some((fact, value)) = self.fact.clone() else { return };
-        let is_down = response.is_pointer_button_down_on() && response.ctx.input(|input| input.pointer.primary_down());
+        let is_down =
+            response.is_pointer_button_down_on() && response.ctx.input(|input| input.pointer.primary_down());
         let pointer = response.interact_pointer_pos().filter(|_| is_down || response.clicked());
         if let Some(to) = pointer.map(|pointer| Vec2::from(projection.to_cells(pointer)).floor())
             && self.last != Some(to)
@@ -31,9 +38,16 @@ impl Brush {
             let (from, map) = (self.last.replace(to).unwrap_or(to), &status.cast.scenario.map);
             let steps = ((to - from).abs().max_elem() / f32::from(self.radius.max(1))).ceil().max(1.0);
             let cells = (1..=steps as u32).map(|step| (from + (to - from) * step as f32 / steps).round());
-            let on_map = cells.filter(|at| at.min_elem() >= 0.0 && map.cell(at.x as u32, at.y as u32).is_some());
+            let on_map =
+                cells.filter(|at| at.min_elem() >= 0.0 && map.cell(at.x as u32, at.y as u32).is_some());
             let (value, radius) = (if self.erases { 0 } else { value }, self.radius);
-            let dabs = on_map.map(|at| Dab { tick: 0, fact: fact.clone(), value, at: [at.x as u16, at.y as u16], radius });
+            let dabs = on_map.map(|at| Dab {
+                tick: 0,
+                fact: fact.clone(),
+                value,
+                at: [at.x as u16, at.y as u16],
+                radius,
+            });
             if fact != Dab::WALL {
                 requests.run(Command::Paint(dabs.collect()));
             } else {
@@ -54,17 +68,32 @@ impl Brush {
         }
     }
 
-    pub fn paint(&mut self, ui: &Ui, painter: &Painter, projection: Projection, pointer: Option<Pos2>, revision: u64) {
+    pub fn paint(
+        &mut self,
+        ui: &Ui,
+        painter: &Painter,
+        projection: Projection,
+        pointer: Option<Pos2>,
+        revision: u64,
+    ) {
         if self.sent_at.take_if(|sent_at| *sent_at != revision).is_some() {
             self.walls.clear();
         }
         let accent = theme::pick(ui, theme::ACCENT);
-        let square = |x, y, radius: u8| projection.cell(x, y).expand(f32::from(radius) * projection.cell_side());
+        let square =
+            |x, y, radius: u8| projection.cell(x, y).expand(f32::from(radius) * projection.cell_side());
         for dab in &self.walls {
             painter.rect_filled(square(dab.at[0].into(), dab.at[1].into(), dab.radius), 0.0, accent);
         }
-        if let Some([x, y]) = pointer.filter(|_| self.fact.is_some()).map(|pointer| projection.to_cells(pointer)) {
-            painter.rect_stroke(square(x as u32, y as u32, self.radius), 0.0, (2.0, accent), StrokeKind::Outside);
+        if let Some([x, y]) =
+            pointer.filter(|_| self.fact.is_some()).map(|pointer| projection.to_cells(pointer))
+        {
+            painter.rect_stroke(
+                square(x as u32, y as u32, self.radius),
+                0.0,
+                (2.0, accent),
+                StrokeKind::Outside,
+            );
         }
     }
 }

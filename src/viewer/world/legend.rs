@@ -22,8 +22,12 @@ impl Legend<'_> {
                 let help = match entry.subject {
                     // Each lane has a caption.
                     Subject::Population(_) if is_race => continue,
-                    Subject::Fact(index) if manifest.facts[index].hidden && !preferences.shows_hidden => continue,
-                    Subject::Population(index) => format!("{} agents", widgets::grouped(scenario.populations[index].count)),
+                    Subject::Fact(index) if manifest.facts[index].hidden && !preferences.shows_hidden => {
+                        continue;
+                    }
+                    Subject::Population(index) => {
+                        format!("{} agents", widgets::grouped(scenario.populations[index].count))
+                    }
                     Subject::Fact(index) => manifest.facts[index].help.clone(),
                     Subject::Cue(index) => manifest.cues[index].help.clone(),
                 };
@@ -40,7 +44,12 @@ impl Legend<'_> {
 
 fn item(ui: &mut Ui, name: &str, help: &str, shape: Shape, colour: Colour) {
     // The symbol stands in the spaces, so that the two never part at the end of a line.
-    let label = ui.add(Label::new(RichText::new(format!("     {name}")).size(13.0)).extend()).on_hover_text(help);
-    let colour = if shape == TILE { crate::viewer::theme::rgb(colour) } else { crate::viewer::theme::legible(ui, colour) };
+    let label =
+        ui.add(Label::new(RichText::new(format!("     {name}")).size(13.0)).extend()).on_hover_text(help);
+    let colour = if shape == TILE {
+        crate::viewer::theme::rgb(colour)
+    } else {
+        crate::viewer::theme::legible(ui, colour)
+    };
     widgets::paint_shape(ui.painter(), label.rect.left_center() + [8.0, 0.0].into(), 5.0, shape, colour);
 }

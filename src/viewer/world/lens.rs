@@ -59,14 +59,21 @@ impl Lens {
 
     pub fn zoom(&mut self, factor: f32, about: Pos2, rect: Rect) {
         self.aim = Aim::Free;
-        self.camera.iter_mut().for_each(|camera| camera.zoom(factor, (about - rect.min).into(), rect.size().into()));
+        self.camera
+            .iter_mut()
+            .for_each(|camera| camera.zoom(factor, (about - rect.min).into(), rect.size().into()));
     }
 
     /// Moves one frame's worth towards its aim and the followed agent, and asks for no frame once there.
     pub fn glide(&mut self, context: &Context, scenario: &Scenario, viewport: Vec2, agent: Option<[f32; 2]>) {
         let whole = Camera::fit(&scenario.map, viewport.into());
-        let at_least = |camera: Camera, scale: f32| Camera { pixels_per_cell: camera.pixels_per_cell.max(scale), ..camera };
-        let is_lost = scenario.agents() > 1 && scenario.agents() <= MOST_AGENTS_OPENED_CLOSE && whole.pixels_per_cell < 3.0;
+        let at_least = |camera: Camera, scale: f32| Camera {
+            pixels_per_cell: camera.pixels_per_cell.max(scale),
+            ..camera
+        };
+        let is_lost = scenario.agents() > 1
+            && scenario.agents() <= MOST_AGENTS_OPENED_CLOSE
+            && whole.pixels_per_cell < 3.0;
         let now = self.camera.unwrap_or(whole);
         let mut goal = match self.aim {
             Aim::Opening if is_lost => at_least(whole, OPENING_SCALE),
@@ -82,7 +89,8 @@ impl Lens {
             goal.centre[axis] = followed.unwrap_or(goal.centre[axis]).clamp(0.0, size[axis]);
         }
         goal.pixels_per_cell = goal.pixels_per_cell.max(whole.pixels_per_cell / 2.0);
-        let (from, to, zoom) = (Vec2::from(now.centre), Vec2::from(goal.centre), goal.pixels_per_cell / now.pixels_per_cell);
+        let (from, to, zoom) =
+            (Vec2::from(now.centre), Vec2::from(goal.centre), goal.pixels_per_cell / now.pixels_per_cell);
         let is_there = (to - from).length() * now.pixels_per_cell < 0.5 && (zoom - 1.0).abs() < 0.005;
         if is_there || self.aim == Aim::Opening {
             self.camera = Some(goal);

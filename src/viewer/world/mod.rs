@@ -9,7 +9,9 @@ mod toolbar;
 
 use std::sync::{Arc, PoisonError};
 
-use eframe::egui::{self, Align2, Context, CursorIcon, Panel, PointerButton, Rect, Response, Sense, Ui, Vec2, vec2};
+use eframe::egui::{
+    self, Align2, Context, CursorIcon, Panel, PointerButton, Rect, Response, Sense, Ui, Vec2, vec2,
+};
 use eframe::egui_wgpu::RenderState;
 use image::RgbaImage;
 
@@ -55,7 +57,8 @@ pub struct Framing {
 
 impl Framing {
     pub fn blank(&self) -> RgbaImage {
-        let side = |axis: usize| self.size[axis] + self.corners.iter().map(|corner| corner[axis]).max().unwrap_or(0);
+        let side =
+            |axis: usize| self.size[axis] + self.corners.iter().map(|corner| corner[axis]).max().unwrap_or(0);
         RgbaImage::from_pixel(side(0), side(1), theme::rgb(self.style.theme().paper).to_array().into())
     }
 }
@@ -76,7 +79,8 @@ impl WorldView {
     /// Takes in a new status, once.
     pub fn show(&mut self, status: &Status) {
         let before = self.cast.replace(Arc::clone(&status.cast));
-        let place = |cast: &Cast| (cast.scenario.name.clone(), cast.scenario.map.width, cast.scenario.map.height);
+        let place =
+            |cast: &Cast| (cast.scenario.name.clone(), cast.scenario.map.width, cast.scenario.map.height);
         if before.is_none_or(|before| place(&before) != place(&status.cast)) {
             (self.lens, self.brush) = (Lens::default(), Brush::default());
         }
@@ -112,7 +116,13 @@ impl WorldView {
         }
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, status: &Status, preferences: &mut Preferences, requests: &mut Requests) {
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        status: &Status,
+        preferences: &mut Preferences,
+        requests: &mut Requests,
+    ) {
         let strip = egui::Frame::side_top_panel(ui.style()).inner_margin([10, 5]);
         let tools = toolbar::Toolbar { status, brush: &mut self.brush };
         Panel::top("tools").frame(strip).show(ui, |ui| tools.ui(ui, preferences, requests));
@@ -121,9 +131,11 @@ impl WorldView {
         ui.painter().rect_filled(area, 0.0, ui.visuals().panel_fill);
         self.lanes = lanes(area, status.cast.lanes.len());
 
-        let target = status.followed.as_ref().filter(|_| self.following.keeps_in_view).map(|own| own.state.centre);
+        let target =
+            status.followed.as_ref().filter(|_| self.following.keeps_in_view).map(|own| own.state.centre);
         self.lens.glide(ui.ctx(), &status.cast.scenario, self.lanes[0].size(), target);
-        let responses: Vec<_> = (0..self.lanes.len()).map(|lane| self.interact(ui, lane, status, requests)).collect();
+        let responses: Vec<_> =
+            (0..self.lanes.len()).map(|lane| self.interact(ui, lane, status, requests)).collect();
         let framing = self.framing(ui.ctx(), preferences);
         for (lane, response) in responses.iter().enumerate() {
             let (painter, projection) = (ui.painter_at(response.rect), self.lens.onto(response.rect));
@@ -142,7 +154,8 @@ impl WorldView {
     fn interact(&mut self, ui: &Ui, lane: usize, status: &Status, requests: &mut Requests) -> Response {
         let rect = self.lanes[lane];
         let response = ui.interact(rect, ui.id().with(lane), Sense::CLICK | Sense::DRAG);
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, format!("Map {}", lane + 1)));
+        response
+            .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, format!("Map {}", lane + 1)));
         let projection = self.lens.onto(rect);
         let is_painting = self.brush.fact.is_some();
         if is_painting {
@@ -174,7 +187,9 @@ fn lanes(area: Rect, count: usize) -> Vec<Rect> {
     let step = ((area.size() + Vec2::splat(GAP)) / counts).floor();
     let above = vec2(0.0, if count > 1 { CAPTION } else { 0.0 });
     let size = (step - Vec2::splat(GAP) - above).max(Vec2::splat(1.0));
-    let corner = |lane: usize| area.min.round() + above + step * vec2((lane % columns) as f32, (lane / columns) as f32);
+    let corner = |lane: usize| {
+        area.min.round() + above + step * vec2((lane % columns) as f32, (lane / columns) as f32)
+    };
     (0..count).map(|lane| Rect::from_min_size(corner(lane), size)).collect()
 }
 
@@ -182,7 +197,13 @@ fn caption(ui: &Ui, lane: Rect, index: usize, status: &Status) {
     let (labels, painter, y) = (&status.cast.labels, ui.painter(), lane.top() - CAPTION / 2.0);
     let (label, ink, font) = (&labels[index], ui.visuals().text_color(), theme::bold_font(14.0));
     let colour = widgets::colour_of(ui, label, labels);
-    widgets::paint_shape(painter, [lane.left() + 14.0, y].into(), 5.0, widgets::shape_of(label, labels), colour);
+    widgets::paint_shape(
+        painter,
+        [lane.left() + 14.0, y].into(),
+        5.0,
+        widgets::shape_of(label, labels),
+        colour,
+    );
     painter.text([lane.left() + 26.0, y].into(), Align2::LEFT_CENTER, label, font.clone(), ink);
     let score = text::number(status.scores.values[index][0]);
     painter.text([lane.right() - 8.0, y].into(), Align2::RIGHT_CENTER, score, font, ink);

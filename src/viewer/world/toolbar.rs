@@ -17,14 +17,21 @@ impl Toolbar<'_> {
         let (cast, brush) = (&self.status.cast, self.brush);
         let facts = &cast.scenario.world.manifest.facts;
         ui.horizontal_wrapped(|ui| {
-            ui.selectable_value(&mut brush.fact, None, "Inspect").on_hover_text("Click an agent; drag to pan");
-            let paintable = cast.paintable.iter().map(|&index| (facts[index].name.as_str(), facts[index].max as u8));
+            ui.selectable_value(&mut brush.fact, None, "Inspect")
+                .on_hover_text("Click an agent; drag to pan");
+            let paintable =
+                cast.paintable.iter().map(|&index| (facts[index].name.as_str(), facts[index].max as u8));
             for (name, value) in std::iter::once((Dab::WALL, 1)).chain(paintable) {
-                ui.selectable_value(&mut brush.fact, Some((name.into(), value)), format!("Paint {}", widgets::words(name)));
+                ui.selectable_value(
+                    &mut brush.fact,
+                    Some((name.into(), value)),
+                    format!("Paint {}", widgets::words(name)),
+                );
             }
             ui.separator();
             ui.checkbox(&mut preferences.trails, "Trails");
-            ui.checkbox(&mut preferences.heat, "Visits").on_hover_text("A heat map of where agents have been seen");
+            ui.checkbox(&mut preferences.heat, "Visits")
+                .on_hover_text("A heat map of where agents have been seen");
             if facts.iter().any(|fact| fact.hidden) {
                 ui.checkbox(&mut preferences.shows_hidden, "Hidden").on_hover_text("What no sensor shows");
             }
