@@ -95,7 +95,7 @@ pub fn staged(
     current: f64,
     control: impl FnOnce(&mut Ui, &mut f64) -> Response,
 ) -> Option<f64> {
-    let id = ui.id().with(name);
+    let id = ui.scope_id().with(name);
     let kept = ui
         .data(|data| data.get_temp::<Draft>(id))
         .filter(|draft| draft.revision == revision || !draft.is_sent);

@@ -94,7 +94,7 @@ impl Inspector<'_> {
 /// A section that grows with its contents but does not shrink, so that what is below keeps still.
 fn steady_section(ui: &mut Ui, title: &str, body: impl FnOnce(&mut Ui)) {
     widgets::section(ui, title, true, |ui| {
-        let id = ui.id().with("height");
+        let id = ui.scope_id().with("height");
         let now = ui.ctx().cumulative_pass_nr();
         let kept = ui.data(|data| data.get_temp::<(u64, f32)>(id)).filter(|(pass, _)| pass + 1 >= now);
         let contents = ui.vertical(|ui| {

@@ -153,7 +153,7 @@ impl WorldView {
 
     fn interact(&mut self, ui: &Ui, lane: usize, status: &Status, requests: &mut Requests) -> Response {
         let rect = self.lanes[lane];
-        let response = ui.interact(rect, ui.id().with(lane), Sense::CLICK | Sense::DRAG);
+        let response = ui.interact(rect, ui.scope_id().with(lane), Sense::CLICK | Sense::DRAG);
         response
             .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, format!("Map {}", lane + 1)));
         let projection = self.lens.onto(rect);
