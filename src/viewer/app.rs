@@ -54,12 +54,12 @@ pub struct Viewer {
     after_saving: Option<Request>,
     may_close: bool,
     shows_keys: bool,
-    gallery: Option<Gallery>,
+    gallery: Gallery,
     prompt: Option<FilePrompt>,
     notices: Notices,
     world: WorldView,
     axes: Axes,
-    scoreboard: Scoreboard,
+
     plots: Plots,
     transport: Transport,
     compare: CompareTab,
@@ -90,12 +90,12 @@ impl Viewer {
             after_saving: None,
             may_close: false,
             shows_keys: false,
-            gallery: None,
+            gallery: Gallery::default(),
             prompt: None,
             notices: Notices::default(),
             world: WorldView::new(screen),
             axes: Axes::default(),
-            scoreboard: Scoreboard::default(),
+
             plots: Plots::default(),
             transport: Transport::default(),
             compare: CompareTab::default(),
@@ -115,7 +115,7 @@ impl Viewer {
         let (context, requests) = (&ui.ctx().clone(), &mut Requests::default());
         self.hear(context, requests);
         let has_dialog =
-            self.held.is_some() || self.prompt.is_some() || self.gallery.is_some() || self.shows_keys;
+            self.held.is_some() || self.prompt.is_some() || self.gallery.is_open || self.shows_keys;
         if let Some(status) = self.status.as_ref().filter(|_| !has_dialog) {
             shortcuts::read(context, status, &mut self.preferences, requests);
         }
@@ -172,8 +172,12 @@ impl Viewer {
 
     fn body(&mut self, ui: &mut Ui, bar: Frame, requests: &mut Requests) {
         let Some(status) = &self.status else {
-            CentralPanel::default_margins()
-                .show(ui, |ui| ui.centered_and_justified(|ui| ui.label("Starting…")));
+            let words = if self.notices.error.is_some() {
+                "Choose a scenario from the gallery."
+            } else {
+                "Starting…"
+            };
+            CentralPanel::default_margins().show(ui, |ui| ui.centered_and_justified(|ui| ui.label(words)));
             return;
         };
         self.compare.poll(requests);
@@ -205,7 +209,7 @@ impl Viewer {
                         Inspector { status, followed }.ui(ui, &mut self.world.following, requests)
                     }
                     None => {
-                        self.scoreboard.ui(ui, status);
+                        Scoreboard(status).ui(ui);
                         self.plots.ui(ui, status, bottom - ui.min_rect().height(), requests);
                     }
                 })
@@ -215,7 +219,7 @@ impl Viewer {
     }
 
     fn dialogs(&mut self, context: &Context, requests: &mut Requests) {
-        self.gallery.take_if(|gallery| !gallery.ui(context, requests));
+        self.gallery.ui(context, &self.devices.gpu, requests);
         self.shows_keys = self.shows_keys && shortcuts::ui(context);
         if let Some(is_confirmed) = self.prompt.as_mut().and_then(|prompt| prompt.ui(context, requests)) {
             self.prompt = None;
@@ -256,7 +260,7 @@ impl Viewer {
                     self.worker.send(Command::change(move |recipe| recipe.race = race));
                 }
             }
-            Request::ShowGallery => self.gallery = Some(Gallery::new()),
+            Request::ShowGallery => self.gallery.is_open = true,
             Request::ShowKeys => self.shows_keys = true,
             Request::FitMap => self.world.fit(),
             Request::Report(error) => self.notices.error = Some(error),

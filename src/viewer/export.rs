@@ -14,7 +14,7 @@ use super::job::Job;
 use super::world::Framing;
 use crate::report::figures::Figure;
 use crate::session::{Devices, Recipe, Status, Timeline};
-use crate::view::{Frame, GifWriter, Renderer, write_png};
+use crate::view::{Camera, Caption, Frame, GifWriter, Renderer, write_png};
 use crate::{Error, Result};
 
 const ANIMATION_TICKS: u32 = 100;
@@ -77,17 +77,29 @@ pub fn animation(
             observer.progress(0.2 * f64::from(timeline.tick()) / f64::from(first))?;
             timeline.advance((first - timeline.tick()).min(16))?;
         }
+        let columns = (renderers.len() as f32).sqrt().ceil() as u32;
+        let (rows, size) =
+            ((renderers.len() as u32).div_ceil(columns), if columns == 1 { [960, 540] } else { [640, 360] });
+        let map_size = Caption::map_size(size);
+        let shrink =
+            f32::min(map_size[0] as f32 / view.size[0] as f32, map_size[1] as f32 / view.size[1] as f32);
+        let camera = Camera { pixels_per_cell: view.camera.pixels_per_cell * shrink, ..view.camera };
+        let paper = super::theme::rgb(view.style.theme().paper).to_array().into();
         write(path, |file, path| {
             let mut gif = GifWriter::new(file).map_err(cannot_write(path))?;
             for done in 0..ANIMATION_TICKS {
                 observer.progress(0.2 + 0.8 * f64::from(done) / f64::from(ANIMATION_TICKS))?;
-                let mut picture = view.blank();
-                for ((renderer, lane), corner) in
-                    renderers.iter_mut().zip(timeline.lanes()).zip(&view.corners)
-                {
+                let mut picture = RgbaImage::from_pixel(columns * size[0], rows * size[1], paper);
+                for ((renderer, lane), place) in renderers.iter_mut().zip(timeline.lanes()).zip(0..) {
                     renderer.show(&Frame::capture(lane, 0, &gpu)?);
-                    let part = renderer.image(&view.camera, &view.style, view.size)?;
-                    image::imageops::replace(&mut picture, &part, corner[0].into(), corner[1].into());
+                    let (map, tally) = (renderer.image(&camera, &view.style, map_size)?, lane.tally()?);
+                    let caption = Caption {
+                        scenario: &lane.engine().scenario,
+                        tick: timeline.tick(),
+                        scores: Some((&tally, 0)),
+                    };
+                    let [x, y] = [place % columns * size[0], place / columns * size[1]].map(i64::from);
+                    image::imageops::replace(&mut picture, &caption.beside(&map, &view.style, size), x, y);
                 }
                 gif.add(picture, FRAME_TIME).map_err(cannot_write(path))?;
                 if timeline.is_over() {

@@ -31,6 +31,7 @@ pub fn install(context: &Context) {
             }
             (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(6.0, 4.0), vec2(8.0, 3.0));
             style.spacing.interact_size.y = 22.0;
+            style.spacing.scroll = eframe::egui::style::ScrollStyle::solid();
             style.interaction.selectable_labels = false;
             let [panel, control, line, weak, ink, chosen, chosen_ink] = match theme {
                 Theme::Light => [0xf5f6f8, 0xe2e5eb, 0xd3d7df, 0x5a6272, 0x1f2430, 0xbcd7fb, 0x0b3a75],
@@ -76,12 +77,8 @@ pub fn rgb([red, green, blue]: Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-/// A palette colour, made lighter if it would be lost on a dark panel.
+/// A palette colour, brightened as in the world's picture if it would be lost on a dark panel.
 pub fn legible(ui: &Ui, colour: Colour) -> Color32 {
-    let colour = rgb(colour);
-    if ui.visuals().dark_mode && colour.intensity() < 0.3 {
-        colour.lerp_to_gamma(Color32::WHITE, 0.4)
-    } else {
-        colour
-    }
+    let gain = if ui.visuals().dark_mode { (0.42 / rgb(colour).intensity().max(0.05)).max(1.0) } else { 1.0 };
+    rgb(colour.map(|channel| (f32::from(channel) * gain) as u8))
 }

@@ -5,11 +5,16 @@ use eframe::egui::{
     SliderClamping, Ui, Vec2, vec2,
 };
 
+use egui_plot::{GridInput, GridMark, Plot};
+
 use super::theme;
 use crate::report::palette;
 use crate::scenario::{Declaration, SettingKind};
 use crate::session::Recipe;
 use crate::view::Shape;
+
+/// The distance in which a plot states its `base_step_size`.
+const GRID_POINTS: f32 = 8.0;
 
 /// `dirt_returns_after` as `dirt returns after`.
 pub fn words(name: &str) -> String {
@@ -202,7 +207,27 @@ pub fn name_for_readers(response: &Response, name: &str) {
 }
 
 /// A plot that keeps to its data, and leaves the wheel to the panel.
-pub fn still(plot: egui_plot::Plot<'_>, height: f32) -> egui_plot::Plot<'_> {
+pub fn still(plot: Plot<'_>, height: f32) -> Plot<'_> {
     let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
-    plot.allow_axis_zoom_drag(false).height(height)
+    plot.allow_axis_zoom_drag(false)
+        .height(height)
+        .x_grid_spacer(round_marks(66.0))
+        .y_grid_spacer(round_marks(36.0))
+        .grid_spacing(GRID_POINTS..=400.0)
+}
+
+/// Grid lines at multiples of 1, 2 or 5 times a power of ten, at least this many points apart.
+fn round_marks(points: f64) -> impl Fn(GridInput) -> Vec<GridMark> {
+    move |input| {
+        let least = input.base_step_size * points / f64::from(GRID_POINTS);
+        let power = 10f64.powf(least.log10().floor());
+        let step_size =
+            power * [1.0, 2.0, 5.0].into_iter().find(|times| times * power >= least).unwrap_or(10.0);
+        let (first, last) =
+            ((input.bounds.0 / step_size).ceil() as i64, (input.bounds.1 / step_size).floor() as i64);
+        (first..=last)
+            .take(100)
+            .map(|index| GridMark { value: index as f64 * step_size, step_size })
+            .collect()
+    }
 }

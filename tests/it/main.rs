@@ -18,6 +18,9 @@ mod programs;
 mod scale;
 mod scenarios;
 mod senses;
+mod session;
 mod switches;
 mod user_code;
 mod view;
+#[cfg(feature = "viewer")]
+mod viewer;

@@ -153,6 +153,16 @@ impl Worker {
     }
 }
 
+impl Drop for Outbox {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.tell(Event::Failed(Error::Backend(
+                "the simulation broke off; see the terminal, and start Percepta again".into(),
+            )));
+        }
+    }
+}
+
 impl Outbox {
     fn tell(&self, event: Event) {
         let _ = self.events.send(event);

@@ -86,6 +86,7 @@ impl Runner {
         match &self.player {
             Some(player) if player.target.is_some() => Duration::ZERO,
             Some(_) if self.is_playing && self.owed.0 >= 1.0 => Duration::ZERO,
+            Some(_) if self.is_playing && self.is_stale => SLICE / 4,
             Some(_) if self.is_playing => Duration::from_secs_f64((1.0 - self.owed.0) / self.speed),
             _ => Duration::MAX,
         }

@@ -97,11 +97,10 @@ fn steady_section(ui: &mut Ui, title: &str, body: impl FnOnce(&mut Ui)) {
         let id = ui.scope_id().with("height");
         let now = ui.ctx().cumulative_pass_nr();
         let kept = ui.data(|data| data.get_temp::<(u64, f32)>(id)).filter(|(pass, _)| pass + 1 >= now);
-        let contents = ui.vertical(|ui| {
-            ui.set_min_height(kept.map_or(0.0, |(_, height)| height));
-            body(ui);
-        });
-        ui.data_mut(|data| data.insert_temp(id, (now, contents.response.rect.height())));
+        let used = ui.vertical(body).response.rect.height();
+        let height = kept.map_or(used, |(_, height)| height.max(used));
+        ui.add_space(height - used);
+        ui.data_mut(|data| data.insert_temp(id, (now, height)));
     });
 }
 

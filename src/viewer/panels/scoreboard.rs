@@ -1,24 +1,25 @@
 //! Who is ahead, what each type can do, and where the lead comes from.
 
-use eframe::egui::{Label, Ui};
+use eframe::egui::Ui;
 
 use crate::report::text;
-use crate::scenario::builtin::{self, Entry};
 use crate::session::Status;
 use crate::viewer::{theme, widgets};
 
-pub struct Scoreboard {
-    programs: Vec<Entry>,
-}
+/// What each type adds to the one before.
+const ABILITIES: [(&str, &str); 5] = [
+    ("random", "Acts at random"),
+    ("reflex", "Reacts to what it senses now"),
+    ("model-based", "Also remembers what it has seen"),
+    ("goal-based", "Also plans a way to a goal"),
+    ("utility-based", "Also weighs costs, chances and rivals"),
+];
 
-impl Default for Scoreboard {
-    fn default() -> Self {
-        Self { programs: builtin::programs() }
-    }
-}
+pub struct Scoreboard<'a>(pub &'a Status);
 
-impl Scoreboard {
-    pub fn ui(&self, ui: &mut Ui, status: &Status) {
+impl Scoreboard<'_> {
+    pub fn ui(&self, ui: &mut Ui) {
+        let status = self.0;
         let (labels, values) = (&status.cast.labels, &status.scores.values);
         ui.scope(|ui| {
             (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (2.0, 18.0);
@@ -40,8 +41,8 @@ impl Scoreboard {
                     values.iter().map(|own| own[0]),
                     widgets::colour_of(ui, label, labels),
                 );
-                if let Some(program) = self.programs.iter().find(|program| program.name == *label) {
-                    ui.add(Label::new(theme::note(&program.about)).truncate());
+                if let Some((_, ability)) = ABILITIES.iter().find(|(name, _)| name == label) {
+                    ui.label(theme::note(*ability));
                 }
             }
         });

@@ -44,10 +44,9 @@ impl Overlay<'_> {
             for leg in route.windows(2).filter(|leg| (leg[1] - leg[0]).length() < 2.5 * side) {
                 painter.line_segment([leg[0], leg[1]], (width, accent));
             }
-            route[1..]
-                .last()
-                .into_iter()
-                .for_each(|&end| drop(painter.circle_filled(end, 1.8 * width, accent)));
+            if let [_, .., end] = route[..] {
+                painter.circle_filled(end, 1.8 * width, accent);
+            }
         }
         painter.circle_stroke(at, (0.62 * side).clamp(8.0, 0.5 * side + 6.0).max(8.0), (width, accent));
     }

@@ -7,7 +7,6 @@ use eframe::egui_wgpu::RenderState;
 
 use super::Framing;
 use crate::session::Status;
-use crate::view::{Camera, Style};
 
 pub struct Canvases {
     screen: Option<RenderState>,
@@ -17,7 +16,7 @@ pub struct Canvases {
 #[derive(Default)]
 struct Canvas {
     texture: Option<(TextureId, wgpu::TextureView)>,
-    drawn: Option<(Camera, Style, [u32; 2])>,
+    drawn: Option<Framing>,
 }
 
 impl Canvases {
@@ -32,7 +31,7 @@ impl Canvases {
     pub fn paint(&mut self, painter: &Painter, rect: Rect, lane: usize, status: &Status, framing: &Framing) {
         let Some(screen) = &self.screen else { return };
         self.lanes.resize_with(self.lanes.len().max(lane + 1), Canvas::default);
-        let (canvas, wanted) = (&mut self.lanes[lane], (framing.camera, framing.style, framing.size));
+        let (canvas, wanted) = (&mut self.lanes[lane], *framing);
         if canvas.drawn.replace(wanted) != Some(wanted) {
             let mut renderers = status.renderers.lock().unwrap_or_else(PoisonError::into_inner);
             let view = renderers[lane].draw(&framing.camera, &framing.style, framing.size);

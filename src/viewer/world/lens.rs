@@ -96,7 +96,7 @@ impl Lens {
             self.camera = Some(goal);
             return;
         }
-        let share = 1.0 - (-context.input(|input| input.stable_dt).min(0.1) / GLIDE_SECONDS).exp();
+        let share = 1.0 - (-context.input(|input| input.stable_dt).min(0.3) / GLIDE_SECONDS).exp();
         let centre = (from + (to - from) * share).into();
         self.camera = Some(Camera { centre, pixels_per_cell: now.pixels_per_cell * zoom.powf(share) });
         context.request_repaint();

@@ -13,7 +13,6 @@ use eframe::egui::{
     self, Align2, Context, CursorIcon, Panel, PointerButton, Rect, Response, Sense, Ui, Vec2, vec2,
 };
 use eframe::egui_wgpu::RenderState;
-use image::RgbaImage;
 
 use super::request::Requests;
 use super::{Preferences, theme, widgets};
@@ -46,21 +45,12 @@ pub struct WorldView {
     lanes: Vec<Rect>,
 }
 
-/// What is on show, in pixels, for a recording to repeat.
+/// What is on show in each lane, in pixels.
+#[derive(Clone, Copy, PartialEq)]
 pub struct Framing {
     pub camera: Camera,
     pub style: Style,
-    /// Of one lane.
     pub size: [u32; 2],
-    pub corners: Vec<[u32; 2]>,
-}
-
-impl Framing {
-    pub fn blank(&self) -> RgbaImage {
-        let side =
-            |axis: usize| self.size[axis] + self.corners.iter().map(|corner| corner[axis]).max().unwrap_or(0);
-        RgbaImage::from_pixel(side(0), side(1), theme::rgb(self.style.theme().paper).to_array().into())
-    }
 }
 
 impl WorldView {
@@ -79,8 +69,9 @@ impl WorldView {
     /// Takes in a new status, once.
     pub fn show(&mut self, status: &Status) {
         let before = self.cast.replace(Arc::clone(&status.cast));
-        let place =
-            |cast: &Cast| (cast.scenario.name.clone(), cast.scenario.map.width, cast.scenario.map.height);
+        let place = |cast: &Cast| {
+            (cast.scenario.name.clone(), cast.scenario.map.width, cast.scenario.map.height, cast.lanes.len())
+        };
         if before.is_none_or(|before| place(&before) != place(&status.cast)) {
             (self.lens, self.brush) = (Lens::default(), Brush::default());
         }
@@ -101,7 +92,7 @@ impl WorldView {
 
     pub fn framing(&self, context: &Context, preferences: &Preferences) -> Framing {
         let (scale, first) = (context.pixels_per_point(), self.lanes.first().copied().unwrap_or(Rect::ZERO));
-        let pixels = |points: Vec2| [points.x, points.y].map(|side| (side * scale).round() as u32);
+
         let camera = self.lens.camera();
         Framing {
             camera: Camera { pixels_per_cell: camera.pixels_per_cell * scale, ..camera },
@@ -111,8 +102,7 @@ impl WorldView {
                 heat: preferences.heat,
                 show_hidden: preferences.shows_hidden,
             },
-            size: pixels(first.size()).map(|side| side.max(1)),
-            corners: self.lanes.iter().map(|lane| pixels(lane.min - first.min)).collect(),
+            size: [first.width(), first.height()].map(|side| ((side * scale).round() as u32).max(1)),
         }
     }
 
