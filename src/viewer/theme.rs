@@ -6,6 +6,7 @@ use eframe::egui::{
 };
 
 use crate::report::palette::Colour;
+use crate::view::Style;
 
 const BOLD: &str = "bold";
 pub const GOOD: [Color32; 2] = [Color32::from_rgb(0x00, 0x73, 0x54), Color32::from_rgb(0x5f, 0xd3, 0xa8)];
@@ -42,7 +43,7 @@ pub fn install(context: &Context) {
             (visuals.panel_fill, visuals.window_fill, visuals.weak_text_color) = (panel, panel, Some(weak));
             (visuals.selection.bg_fill, visuals.selection.stroke.color) = (chosen, chosen_ink);
             visuals.extreme_bg_color =
-                rgb(crate::view::Style { dark: theme == Theme::Dark, ..Default::default() }.theme().paper);
+                rgb(Style { dark: theme == Theme::Dark, ..Default::default() }.theme().paper);
             visuals.slider_trailing_fill = true;
             visuals.widgets.noninteractive.bg_stroke = Stroke::new(1.0, line);
             (visuals.widgets.inactive.bg_fill, visuals.widgets.inactive.weak_bg_fill) = (control, control);
@@ -77,8 +78,7 @@ pub fn rgb([red, green, blue]: Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-/// A palette colour, brightened as in the world's picture if it would be lost on a dark panel.
+/// A palette colour as the world's picture has it.
 pub fn legible(ui: &Ui, colour: Colour) -> Color32 {
-    let gain = if ui.visuals().dark_mode { (0.42 / rgb(colour).intensity().max(0.05)).max(1.0) } else { 1.0 };
-    rgb(colour.map(|channel| (f32::from(channel) * gain) as u8))
+    rgb(Style { dark: ui.visuals().dark_mode, ..Style::default() }.legible(colour))
 }

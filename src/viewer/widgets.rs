@@ -27,7 +27,9 @@ pub fn grouped(number: u32) -> String {
 }
 
 pub fn section(ui: &mut Ui, title: &str, is_open: bool, body: impl FnOnce(&mut Ui)) {
-    CollapsingHeader::new(theme::bold(title)).default_open(is_open).show_unindented(ui, body);
+    CollapsingHeader::new(theme::bold(title))
+        .default_open(is_open)
+        .show_unindented(ui, |ui| ui.push_id(title, body));
     ui.separator();
 }
 
@@ -145,7 +147,7 @@ fn explain(ui: &mut Ui, help: &str) {
     }
 }
 
-/// The control that a manifest's setting calls for. Gives a new value as a scenario would write it.
+/// The control that a manifest's setting calls for. Gives a new value once.
 pub fn setting(ui: &mut Ui, revision: u64, declared: &Declaration, current: f64) -> Option<f64> {
     let name = declared.name.as_str();
     let control = |ui: &mut Ui, value: &mut f64| match declared.range {
@@ -155,9 +157,7 @@ pub fn setting(ui: &mut Ui, revision: u64, declared: &Declaration, current: f64)
             *value = f64::from(is_on);
             response
         }
-        Some(range) if declared.names.is_empty() => {
-            named(ui, name, |ui| slider(ui, declared.kind, range, value))
-        }
+        Some(range) if declared.names.is_empty() => named(ui, name, |ui| slider(ui, declared, range, value)),
         _ => named(ui, name, |ui| choice(ui, declared, value)),
     };
     let changed = staged(ui, (name, revision), current, control);
@@ -165,9 +165,9 @@ pub fn setting(ui: &mut Ui, revision: u64, declared: &Declaration, current: f64)
     changed
 }
 
-fn slider(ui: &mut Ui, kind: SettingKind, [least, most]: [f64; 2], value: &mut f64) -> Response {
-    let is_count = kind == SettingKind::Count;
-    let is_logarithmic = most > 100.0 || kind == SettingKind::Chance;
+fn slider(ui: &mut Ui, declared: &Declaration, [least, most]: [f64; 2], value: &mut f64) -> Response {
+    let is_count = declared.kind == SettingKind::Count;
+    let is_logarithmic = most > 100.0 || declared.kind == SettingKind::Chance;
     let decimals = if is_count { 0 } else { 4 };
     let field = egui::DragValue::new(value).range(least..=most).clamp_existing_to_range(false);
     let field =
@@ -176,7 +176,9 @@ fn slider(ui: &mut Ui, kind: SettingKind, [least, most]: [f64; 2], value: &mut f
     ui.spacing_mut().slider_width = 84.0;
     let slider = Slider::new(value, least..=most).clamping(SliderClamping::Edits).show_value(false);
     let slider = slider.logarithmic(is_logarithmic).smallest_positive(if is_count { 1.0 } else { 0.001 });
-    ui.add(slider.max_decimals(decimals)).labelled_by(typed.id) | typed
+    let dragged = ui.add(slider.max_decimals(decimals));
+    name_for_readers(&dragged, &words(&declared.name));
+    typed | dragged
 }
 
 /// The setting's names and, if it takes numbers too, a few of those.
@@ -207,13 +209,25 @@ pub fn name_for_readers(response: &Response, name: &str) {
 }
 
 /// A plot that keeps to its data, and leaves the wheel to the panel.
-pub fn still(plot: Plot<'_>, height: f32) -> Plot<'_> {
+pub fn still<'a>(ui: &Ui, name: &str, height: f32) -> Plot<'a> {
+    let plot = Plot::new(name).grid_color(ui.visuals().weak_text_color().gamma_multiply(0.45));
+    let plot = plot.x_axis_formatter(|mark, _| mark_text(mark)).y_axis_formatter(|mark, _| mark_text(mark));
     let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
     plot.allow_axis_zoom_drag(false)
         .height(height)
         .x_grid_spacer(round_marks(66.0))
         .y_grid_spacer(round_marks(36.0))
         .grid_spacing(GRID_POINTS..=400.0)
+}
+
+fn mark_text(GridMark { value, step_size }: GridMark) -> String {
+    match [(1e9, "G"), (1e6, "M"), (1e3, "k")]
+        .into_iter()
+        .find(|(unit, _)| step_size >= *unit && value != 0.0)
+    {
+        Some((unit, suffix)) => format!("{:.0}{suffix}", value / unit),
+        None => format!("{value:.*}", (-step_size.log10()).ceil().max(0.0) as usize),
+    }
 }
 
 /// Grid lines at multiples of 1, 2 or 5 times a power of ten, at least this many points apart.

@@ -111,9 +111,9 @@ fn the_first_version_of_the_file_is_read_and_bad_ones_are_refused() {
 }
 
 #[test]
-fn walls_that_leave_no_room_are_refused() {
-    let buried = Recipe { dabs: vec![dab("wall", 1, [12, 8], 11)], ..recipe("vacuum", SMALL) };
-    assert!(buried.load().is_err_and(|error| error.to_string().contains("map")));
+fn a_painted_map_is_checked_like_any_other() {
+    let buried = Recipe { dabs: vec![dab("wall", 1, [12, 8], 15)], ..recipe("vacuum", SMALL) };
+    assert!(buried.load().is_err_and(|error| error.to_string().contains("all walls")));
 }
 
 #[test]

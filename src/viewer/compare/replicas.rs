@@ -1,7 +1,7 @@
 //! One environment's replicas as dots, in which outliers stand out.
 
 use eframe::egui::{CursorIcon, Ui};
-use egui_plot::{Plot, PlotPoint, Points, uniform_grid_spacer};
+use egui_plot::{PlotPoint, Points, uniform_grid_spacer};
 
 use super::findings::{Choice, Findings};
 use crate::report::{names, text};
@@ -43,7 +43,7 @@ impl Replicas<'_> {
         let row_name = |y: f64| {
             labels.get(-y as usize).filter(|_| y <= 0.0 && y.fract() == 0.0).map(|&own| own.to_owned())
         };
-        let plot = widgets::still(Plot::new("replicas"), 0.27 * ui.ctx().content_rect().height());
+        let plot = widgets::still(ui, "replicas", 0.27 * ui.ctx().content_rect().height());
         let plot =
             plot.y_axis_formatter(|mark, _| row_name(mark.value).unwrap_or_default()).y_axis_min_width(100.0);
         let plot = plot.y_grid_spacer(uniform_grid_spacer(|_| [1.0, 5.0, 25.0])).show_x(false).show_y(false);

@@ -1,7 +1,7 @@
 //! The score or a metric over time, and the spread of scores among the agents.
 
 use eframe::egui::{ComboBox, Stroke, Ui};
-use egui_plot::{BoxElem, BoxPlot, BoxSpread, HoverPosition, Line, Plot, VLine};
+use egui_plot::{BoxElem, BoxPlot, BoxSpread, HoverPosition, Line, VLine};
 
 use crate::report::figures::{self, Figure};
 use crate::report::text;
@@ -39,6 +39,14 @@ impl Plots {
         };
         if widgets::row(ui, choices, |ui| ui.button("Export…").clicked()) {
             requests.push(Request::AskForFile(Purpose::Figure));
+        }
+        if status.cast.lanes.iter().flat_map(|lane| &lane.populations).all(|population| population.count == 1)
+        {
+            self.over_time(ui, status, (height - HEADINGS).clamp(130.0, 420.0), requests);
+            if ui.button("See what an agent thinks").on_hover_text("Or click one on the map").clicked() {
+                requests.run(Command::Follow(Some((0, 0))));
+            }
+            return;
         }
         let spread_height = (0.3 * (height - HEADINGS)).clamp(90.0, 220.0);
         self.over_time(ui, status, (height - HEADINGS - spread_height).max(130.0), requests);
@@ -84,7 +92,7 @@ impl Plots {
             }
             HoverPosition::Elsewhere { .. } => None,
         };
-        let plot = widgets::still(Plot::new("over time"), height)
+        let plot = widgets::still(ui, "over time", height)
             .include_x(0.0)
             .include_x(10.0)
             .include_y(0.0)
@@ -124,10 +132,8 @@ fn spread(ui: &mut Ui, status: &Status, height: f32, requests: &mut Requests) {
             .stroke(Stroke::new(1.6, colour))
     });
     let boxes = BoxPlot::new("scores", rows.collect()).horizontal().allow_hover(false);
-    let plot = widgets::still(Plot::new("spread"), height)
-        .show_axes([true, false])
-        .show_grid([true, false])
-        .show_y(false);
+    let plot =
+        widgets::still(ui, "spread", height).show_axes([true, false]).show_grid([true, false]).show_y(false);
     let shown = plot.include_y(0.5).include_y(0.5 - labels.len() as f64).show(ui, move |plot| {
         plot.box_plot(boxes);
         plot.pointer_coordinate()

@@ -8,8 +8,6 @@ use crate::viewer::{Preferences, theme, widgets};
 
 const SPEEDS: [f64; 9] = [1.0, 2.0, 5.0, 10.0, 20.0, 60.0, 200.0, 1000.0, f64::INFINITY];
 pub const FASTEST: usize = SPEEDS.len() - 1;
-/// The timeline of a longer run ends at the furthest tick reached.
-const LONGEST_SHOWN_WHOLE: u32 = 10_000;
 
 pub fn ticks_a_second(speed: usize) -> f64 {
     SPEEDS[speed.min(FASTEST)]
@@ -72,9 +70,11 @@ impl Transport {
 
     fn timeline(&mut self, ui: &mut Ui, status: &Status) -> Option<u32> {
         let ticks = status.cast.scenario.ticks;
-        let end = if ticks <= LONGEST_SHOWN_WHOLE { ticks } else { status.horizon.max(100) };
+        // It ends at the next round number beyond what has been run.
+        let mut round = (1..8).flat_map(|power| [1, 2, 5].map(|times| times * 10u32.pow(power)));
+        let end = round.find(|&end| end >= status.horizon).unwrap_or(ticks).min(ticks);
         let mut tick = self.held_at.unwrap_or(status.tick);
-        ui.spacing_mut().slider_width = (ui.available_width() - 110.0).max(60.0);
+        ui.spacing_mut().slider_width = (ui.available_width() - 70.0).max(60.0);
         let slider = Slider::new(&mut tick, 0..=end).show_value(false).smart_aim(false);
         let response = ui.add(slider.clamping(SliderClamping::Edits));
         let track = response.rect.shrink2(vec2(response.rect.height() / 2.5, 0.0));
@@ -86,11 +86,7 @@ impl Transport {
             let at = pos2(track.left() + mark as f32, track.top() + 1.0);
             ui.painter().circle_filled(at, 2.5, theme::pick(ui, theme::ACCENT));
         }
-        let ending = match status.is_over {
-            true => "the end".to_owned(),
-            false if end == ticks => format!("of {}", widgets::grouped(end)),
-            false => format!("{} so far", widgets::grouped(status.horizon)),
-        };
+        let ending = if status.is_over { "Ended".to_owned() } else { widgets::grouped(end) };
         ui.label(theme::note(ending));
         widgets::name_for_readers(&response, "Timeline");
         self.held_at = response.is_pointer_button_down_on().then_some(tick);

@@ -29,15 +29,15 @@ fn watching_inspecting_and_scrubbing_leave_the_headless_digest() {
         actions.iter().map(|own| &own.name).find(|name| **name == followed.inspection.action)
     );
     window.click("Timeline");
-    window.until(|status| (450..550).contains(&status.tick));
-    window.type_number("Tick", "51");
-    window.until(|status| status.tick == 51);
+    window.until(|status| (45..55).contains(&status.tick));
+    window.type_number("Tick", "71");
+    window.until(|status| status.tick == 71);
     window.0.key_press(Key::ArrowLeft);
-    window.until(|status| status.tick == 50);
+    window.until(|status| status.tick == 70);
 
     let headless = percepta::sim::Simulation::new(&vacuum(&format!("{SMALL} --replicas 1")), &cpu(1));
     let mut headless = headless.unwrap();
-    headless.advance(50).unwrap();
+    headless.advance(70).unwrap();
     let saved = window.save(&Workshop::new().path("run.json"));
     assert_eq!(saved.digest, format!("{:016x}", headless.digest().unwrap()));
 }
@@ -88,7 +88,11 @@ fn every_built_in_world_opens_from_the_gallery_and_can_be_inspected() {
         window.until(|status| {
             status.cast.scenario.name == world.name && status.recipe.options == Default::default()
         });
-        window.click("Spread of scores");
+        window.click(if window.shows("Spread of scores") {
+            "Spread of scores"
+        } else {
+            "See what an agent thinks"
+        });
         window.until_shown("Recent history");
         assert!(!window.shows("Dismiss"), "{}", world.name);
     }
