@@ -20,6 +20,7 @@ mod scenarios;
 mod senses;
 mod session;
 mod switches;
+mod unusual;
 mod user_code;
 mod view;
 #[cfg(feature = "viewer")]
