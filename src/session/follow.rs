@@ -27,7 +27,7 @@ pub struct Followed {
 }
 
 pub(super) struct Follower {
-    lane: usize,
+    pub lane: usize,
     id: u32,
     history: VecDeque<Moment>,
 }
@@ -50,15 +50,19 @@ impl Follower {
         Ok(state)
     }
 
-    pub fn report(&mut self, timeline: &Timeline, inspectors: &mut [Inspector]) -> Result<Followed> {
+    pub fn report(&mut self, timeline: &Timeline, inspector: &mut Option<Inspector>) -> Result<Followed> {
         let simulation = &timeline.lanes()[self.lane];
+        let inspector = match inspector {
+            Some(inspector) => inspector,
+            empty => empty.insert(Inspector::new(&simulation.engine().scenario)?),
+        };
         let members = &simulation.engine().layout().populations;
         Ok(Followed {
             lane: self.lane,
             population: self.lane + members.partition_point(|own| own.first_agent <= self.id as usize) - 1,
             state: self.note(timeline)?,
             history: self.history.iter().cloned().collect(),
-            inspection: inspectors[self.lane].inspect(simulation, 0, self.id)?,
+            inspection: inspector.inspect(simulation, 0, self.id)?,
         })
     }
 }

@@ -45,6 +45,7 @@ pub fn install(context: &Context) {
             visuals.extreme_bg_color =
                 rgb(Style { dark: theme == Theme::Dark, ..Default::default() }.theme().paper);
             visuals.slider_trailing_fill = true;
+            visuals.hyperlink_color = chosen_ink.lerp_to_gamma(Color32::from_rgb(0x3d, 0x8b, 0xfd), 0.6);
             visuals.widgets.noninteractive.bg_stroke = Stroke::new(1.0, line);
             (visuals.widgets.inactive.bg_fill, visuals.widgets.inactive.weak_bg_fill) = (control, control);
             visuals.widgets.noninteractive.fg_stroke.color = ink;

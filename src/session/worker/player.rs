@@ -21,7 +21,8 @@ pub(super) struct Player {
     pub scores: Sample,
     pub spreads: Vec<Spread>,
     follower: Option<Follower>,
-    inspectors: Vec<Inspector>,
+    /// For each lane, once one of its agents has been followed.
+    inspectors: Vec<Option<Inspector>>,
     seconds_a_tick: f64,
     measuring: Budgeted,
     spreading: Budgeted,
@@ -47,7 +48,7 @@ impl Player {
     pub fn new(mut timeline: Timeline) -> Result<Self> {
         let ready_at = Instant::now();
         Ok(Self {
-            inspectors: timeline.cast().lanes.iter().map(Inspector::new).collect::<Result<_>>()?,
+            inspectors: timeline.cast().lanes.iter().map(|_| None).collect(),
             scores: timeline.measure()?,
             spreads: Vec::new(),
             timeline,
@@ -113,9 +114,14 @@ impl Player {
         self.spreading.run(exactly, &mut self.spreads, || Spread::take(self.timeline.lanes()))
     }
 
+    pub fn must_compile_to_inspect(&self) -> bool {
+        self.follower.as_ref().is_some_and(|follower| self.inspectors[follower.lane].is_none())
+    }
+
     /// An agent that cannot be inspected is let go, so that the error comes once.
     pub fn followed(&mut self) -> Result<Option<Followed>> {
-        let report = self.follower.as_mut().map(|own| own.report(&self.timeline, &mut self.inspectors));
+        let report =
+            self.follower.as_mut().map(|own| own.report(&self.timeline, &mut self.inspectors[own.lane]));
         report.transpose().inspect_err(|_| self.follower = None)
     }
 }

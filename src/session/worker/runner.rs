@@ -206,10 +206,17 @@ impl Runner {
         }
         (self.is_stale, self.shown_at) = (false, Instant::now());
         player.measure(!is_moving)?;
+        let is_first = player.must_compile_to_inspect();
+        if is_first {
+            self.outbox.tell(Event::Busy(Some("Preparing the inspector".into())));
+        }
         let followed = player.followed().unwrap_or_else(|error| {
             self.outbox.tell(Event::Failed(error));
             None
         });
+        if is_first {
+            self.outbox.tell(Event::Busy(None));
+        }
         let (timeline, saved) = (&player.timeline, &self.saved);
         let (recipe, capture) = (timeline.recipe(), |lane| Frame::capture(lane, 0, &self.devices.gpu));
         self.outbox.publish(Status {

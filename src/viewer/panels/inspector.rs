@@ -45,7 +45,9 @@ impl Inspector<'_> {
         );
         ui.separator();
         if state.life == Life::Active {
-            steady_section(ui, "It senses", |ui| drop(ui.label(inspection.percept.join(" · "))));
+            steady_section(ui, "It senses", |ui| {
+                inspection.percept.iter().for_each(|phrase| drop(ui.label(format!("• {phrase}"))))
+            });
             steady_section(ui, "It believes", |ui| belief(ui, inspection));
             steady_section(ui, "It decides", |ui| decision(ui, inspection));
         }
@@ -107,11 +109,8 @@ fn steady_section(ui: &mut Ui, title: &str, body: impl FnOnce(&mut Ui)) {
 fn belief(ui: &mut Ui, inspection: &Inspection) {
     let seen = inspection.cells.iter().filter(|cell| cell.is_in_sight).count();
     let remembered = inspection.cells.iter().filter(|cell| !cell.is_in_sight && cell.freshness > 0.0).count();
-    ui.label(match remembered {
-        0 => format!("It sees {seen} cells, and remembers no others."),
-        _ => format!("It sees {seen} cells, and remembers {remembered} more."),
-    });
-    ui.label(theme::note("Fog hides what it does not know. A ring marks a fact that it expects but cannot see: the larger, the likelier."));
+    ui.label(format!("Cells in sight: {seen}. Others remembered: {remembered}."));
+    ui.label(theme::note("Fog hides what it does not know. Rings grow with the chance that it gives a fact out of sight. Point at a cell for the numbers."));
 }
 
 fn decision(ui: &mut Ui, inspection: &Inspection) {

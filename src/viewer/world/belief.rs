@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use eframe::egui::{Color32, Mesh, Painter, Pos2, Rect, Response, Shape, Ui, vec2};
+use eframe::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Response, Ui, vec2};
 
 use super::lens::Projection;
 use crate::scenario::Scenario;
@@ -16,7 +16,8 @@ const FOG: f32 = 0.62;
 /// `wall` and `agent` come before the world's own facts.
 const FIRST_FACT: usize = 2;
 const LEAST_CHANCE: f32 = 0.02;
-/// In points; smaller cells get no rings.
+/// In points. Smaller cells have no room for a ring, or for its chance in words.
+const LEAST_WORDED_CELL: f32 = 90.0;
 const LEAST_RINGED_CELL: f32 = 9.0;
 
 pub struct Overlay<'a> {
@@ -48,7 +49,7 @@ impl Overlay<'_> {
                 painter.circle_filled(end, 1.8 * width, accent);
             }
         }
-        painter.circle_stroke(at, (0.62 * side).clamp(8.0, 0.5 * side + 6.0).max(8.0), (width, accent));
+        painter.circle_stroke(at, (0.62 * side).min(0.36 * side + 10.0).max(10.0), (width, accent));
     }
 
     fn rect(&self, cell: Position) -> Rect {
@@ -100,24 +101,39 @@ impl Overlay<'_> {
     fn expectations(&self, ui: &Ui, painter: &Painter) {
         let (side, facts) = (self.projection.cell_side(), &self.scenario.world.manifest.facts);
         let is_small = self.followed.inspection.cells.len() <= 100;
-        for entry in view::legend(self.scenario).into_iter().filter(|_| side >= LEAST_RINGED_CELL) {
-            let Subject::Fact(index) = entry.subject else { continue };
-            let (fact, colour) = (&facts[index], theme::legible(ui, entry.colour));
-            let is_sensed = self.scenario.class.accessible || !fact.hidden;
-            let mut rings = Vec::new();
-            for (cell, rect) in self.visible(painter).filter(|(cell, _)| !(cell.is_in_sight && is_sensed)) {
-                let chance = cell.chances[FIRST_FACT + index];
-                let is_telling = cell.freshness > 0.0 || fact.hidden || is_small;
-                if chance >= LEAST_CHANCE && is_telling && cell.chances[0] < 0.5 {
-                    let strong = colour.lerp_to_gamma(ui.visuals().text_color(), 0.3);
-                    rings.push(Shape::circle_stroke(
-                        rect.center(),
-                        0.46 * side * chance.sqrt(),
-                        ((side / 30.0).clamp(1.2, 3.0), strong),
-                    ));
+        let legend = view::legend(self.scenario);
+        let unseen = |(cell, _): &(&CellBelief, Rect)| side >= LEAST_RINGED_CELL && cell.chances[0] < 0.5;
+        for (cell, rect) in self.visible(painter).filter(unseen) {
+            let mut corner = rect.left_bottom() + vec2(5.0, -3.0);
+            for entry in &legend {
+                let Subject::Fact(index) = entry.subject else { continue };
+                let (is_hidden, chance) = (
+                    facts[index].hidden && !self.scenario.class.accessible,
+                    cell.chances[FIRST_FACT + index],
+                );
+                let is_telling = is_hidden || !cell.is_in_sight && (cell.freshness > 0.0 || is_small);
+                if chance < LEAST_CHANCE || !is_telling {
+                    continue;
+                }
+                let colour = theme::legible(ui, entry.colour).lerp_to_gamma(ui.visuals().text_color(), 0.3);
+                painter.circle_stroke(
+                    rect.center(),
+                    0.46 * side * chance.sqrt(),
+                    ((side / 40.0).clamp(1.2, 2.0), colour),
+                );
+                if side >= LEAST_WORDED_CELL {
+                    let words = format!("{} {:.0}%", entry.label, 100.0 * chance);
+                    corner.y = painter
+                        .text(
+                            corner,
+                            Align2::LEFT_BOTTOM,
+                            words,
+                            theme::bold_font(12.0),
+                            ui.visuals().text_color(),
+                        )
+                        .top();
                 }
             }
-            painter.extend(rings);
         }
     }
 

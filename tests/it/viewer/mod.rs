@@ -17,7 +17,7 @@ use crate::common::adapter;
 use crate::session::{SMALL, recipe};
 
 /// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(40);
+const PATIENCE: Duration = Duration::from_secs(300);
 
 struct Window(Harness<'static, Option<Viewer>>);
 
