@@ -73,14 +73,16 @@ impl HeatMap<'_> {
                 continue;
             };
             let (result, ranking) = (&environment.results[place], &self.findings.rankings[index][place]);
-            let (shade, replica) = (result.normalised.unwrap_or(0.0) as f32, ranking[ranking.len() / 2].0);
+            // Squared, because the differences that matter are near the best.
+            let (shade, replica) =
+                (result.normalised.unwrap_or(0.0).powi(2) as f32, ranking[ranking.len() / 2].0);
             let star = if environment.good_enough.agent == *label && environment.tells_apart() {
                 "★ "
             } else {
                 ""
             };
             let score = RichText::new(format!("{star}{}", text::estimate(&result.outcome.run.score)));
-            let score = score.color(if shade > 0.55 { Color32::WHITE } else { Color32::BLACK });
+            let score = score.color(if shade > 0.65 { Color32::WHITE } else { Color32::BLACK });
             let cell = Button::new(score).fill(SHADES[0].lerp_to_gamma(SHADES[1], shade)).truncate();
             let cell = ui
                 .add_sized([width, ROW], cell)
