@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Button, Context, Id, Key, Modal, TextEdit};
+use eframe::egui::{Button, Context, Key, TextEdit};
 
 use super::job::Job;
 use super::request::{Request, Requests};
-use super::theme;
+use super::{theme, widgets};
 use crate::session::{Command, Recipe};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -98,7 +98,7 @@ impl FilePrompt {
             self.path = path.display().to_string();
         }
         let (purpose, (title, help, ending)) = (self.purpose, self.purpose.wording());
-        let modal = Modal::new(Id::unique("file")).show(context, |ui| {
+        let modal = widgets::dialog(context, "file").show(context, |ui| {
             ui.set_width(520.0);
             let label = ui.label(theme::title(title));
             ui.label(theme::note(help));

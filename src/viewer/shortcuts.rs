@@ -1,10 +1,10 @@
 //! The keyboard.
 
-use eframe::egui::{Context, Grid, Id, Key, KeyboardShortcut, Modal, Modifiers, Theme};
+use eframe::egui::{Context, Grid, Key, KeyboardShortcut, Modifiers, Theme};
 
 use super::files::Purpose;
 use super::request::{Request, Requests, Tab};
-use super::{Preferences, panels, theme};
+use super::{Preferences, panels, theme, widgets};
 use crate::session::{Command, Status};
 
 type Effect = fn(&Context, &Status, &mut Preferences, &mut Requests);
@@ -59,7 +59,7 @@ pub fn read(context: &Context, status: &Status, preferences: &mut Preferences, r
 
 /// Lists the keys. Returns whether the list stays open.
 pub fn ui(context: &Context) -> bool {
-    let modal = Modal::new(Id::unique("keys")).show(context, |ui| {
+    let modal = widgets::dialog(context, "keys").show(context, |ui| {
         ui.label(theme::title("Keys"));
         Grid::new("keys").num_columns(4).spacing([18.0, 4.0]).show(ui, |ui| {
             let (left, right) = SHORTCUTS.split_at(SHORTCUTS.len().div_ceil(2));

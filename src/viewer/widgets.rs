@@ -33,6 +33,11 @@ pub fn section(ui: &mut Ui, title: &str, is_open: bool, body: impl FnOnce(&mut U
     ui.separator();
 }
 
+pub fn dialog(context: &egui::Context, name: &str) -> egui::Modal {
+    egui::Modal::new(egui::Id::unique(name))
+        .frame(egui::Frame::popup(&context.global_style()).inner_margin(14))
+}
+
 /// A row with something at each end. The right one is laid out first, from the right.
 pub fn row<T>(ui: &mut Ui, left: impl FnOnce(&mut Ui), right: impl FnOnce(&mut Ui) -> T) -> T {
     let from_the_right = |ui: &mut Ui| {

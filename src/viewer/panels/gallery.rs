@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use eframe::egui::{
-    Align, Align2, Color32, ColorImage, Context, Frame, Id, Image, Layout, Modal, Role, ScrollArea, Sense,
+    Align, Align2, Color32, ColorImage, Context, Frame, Image, Layout, Role, ScrollArea, Sense,
     TextureHandle, Ui, UiBuilder, Vec2, WidgetInfo,
 };
 
@@ -61,11 +61,11 @@ impl Gallery {
                 })
             })
         });
-        let modal = Modal::new(Id::unique("gallery")).show(context, |ui| {
+        let modal = widgets::dialog(context, "gallery").show(context, |ui| {
             ui.set_width(COLUMNS as f32 * (PICTURE + TEXT_WIDTH + 28.0) + 8.0);
             let heading = |ui: &mut Ui| drop(ui.label(theme::title("Choose a scenario")));
             self.is_open = !widgets::row(ui, heading, |ui| ui.button("Close").clicked());
-            let height = context.content_rect().height() - 90.0;
+            let height = context.content_rect().height() - 100.0;
             ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
                 for row in self.cards.chunks(COLUMNS) {
                     ui.horizontal_top(|ui| {

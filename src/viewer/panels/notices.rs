@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Align2, Area, Button, Context, Frame, Id, Label, Modal, Order, Panel, RichText, Ui};
+use eframe::egui::{Align2, Area, Button, Context, Frame, Id, Label, Order, Panel, RichText, Ui};
 
 use crate::Error;
 use crate::viewer::job::Job;
@@ -81,7 +81,7 @@ pub enum Answer {
 }
 
 pub fn ask_about_edits(context: &Context) -> Option<Answer> {
-    let modal = Modal::new(Id::unique("edits")).show(context, |ui| {
+    let modal = widgets::dialog(context, "edits").show(context, |ui| {
         ui.label(theme::title("Keep your edits?"));
         ui.label("This run has changed settings or painting that you have not saved.");
         ui.add_space(6.0);

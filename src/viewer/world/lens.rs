@@ -78,14 +78,15 @@ impl Lens {
         let mut goal = match self.aim {
             Aim::Opening if is_lost => at_least(whole, OPENING_SCALE),
             Aim::Opening | Aim::WholeMap => whole,
+            Aim::Close if whole.pixels_per_cell >= FOLLOWING_SCALE => whole,
             Aim::Close => at_least(now, FOLLOWING_SCALE),
             Aim::Free => now,
         };
         let size = [scenario.map.width as f32, scenario.map.height as f32];
         for axis in 0..2 {
-            // A map that fits has no need to move under its agent.
-            let fits = size[axis] * goal.pixels_per_cell <= viewport[axis];
-            let followed = agent.map(|agent| if fits { whole.centre[axis] } else { agent[axis] });
+            // Following an agent stops short of showing what lies beyond the map's edge.
+            let margin = (0.48 * viewport[axis] / goal.pixels_per_cell).min(size[axis] / 2.0);
+            let followed = agent.map(|agent| agent[axis].clamp(margin, size[axis] - margin));
             goal.centre[axis] = followed.unwrap_or(goal.centre[axis]).clamp(0.0, size[axis]);
         }
         goal.pixels_per_cell = goal.pixels_per_cell.max(whole.pixels_per_cell / 2.0);
