@@ -1,6 +1,7 @@
 //! The integration tests, in one binary because each one takes long to link.
 
 mod cheating;
+mod classify;
 mod cli;
 mod common;
 mod compare;
@@ -25,3 +26,4 @@ mod user_code;
 mod view;
 #[cfg(feature = "viewer")]
 mod viewer;
+mod worlds;
