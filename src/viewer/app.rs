@@ -107,6 +107,11 @@ impl Viewer {
         self.status.as_ref()
     }
 
+    /// The error that is on show.
+    pub fn error(&self) -> Option<&crate::Error> {
+        self.notices.error.as_ref()
+    }
+
     pub fn preferences(&self) -> &Preferences {
         &self.preferences
     }

@@ -54,7 +54,8 @@ pub fn run(
     };
     eframe::run_native("Percepta", options, Box::new(create))
         .map_err(|cause| Error::Backend(format!("no window could be opened ({cause}); {NO_DISPLAY}")))?;
-    Ok(log.into_inner().times())
+    let log = log.into_inner();
+    log.error.clone().map_or_else(|| Ok(log.times()), Err)
 }
 
 struct Window<'a> {
@@ -67,6 +68,10 @@ impl eframe::App for Window<'_> {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let start = Instant::now();
         self.viewer.ui(ui);
+        if let (Some(_), Some(error)) = (self.limit, self.viewer.error()) {
+            self.log.borrow_mut().error = Some(error.clone());
+            ui.ctx().send_viewport_cmd(ViewportCommand::Close);
+        }
         if let (Some(limit), Some(status)) = (self.limit, self.viewer.status()) {
             let log = &mut *self.log.borrow_mut();
             log.frames.push((start, start.elapsed()));
@@ -89,6 +94,8 @@ struct Log {
     /// When each began, and how long the interface worked on it.
     frames: Vec<(Instant, Duration)>,
     tick: u32,
+    /// What cut the timing short.
+    error: Option<Error>,
 }
 
 /// Milliseconds: the median, the 99th percentile and the greatest.
