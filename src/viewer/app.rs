@@ -20,6 +20,8 @@ use crate::session::{Command, Devices, Event, Status, Worker};
 pub struct Preferences {
     pub shows_settings: bool,
     pub shows_scores: bool,
+    /// Each new map chooses this afresh.
+    #[serde(skip)]
     pub trails: bool,
     pub heat: bool,
     pub shows_hidden: bool,
@@ -150,7 +152,7 @@ impl Viewer {
     /// Takes in what has come from the worker and the desktop.
     fn hear(&mut self, context: &Context, requests: &mut Requests) {
         if let Some(status) = self.worker.status() {
-            self.world.show(&status);
+            self.world.show(&status, &mut self.preferences);
             self.status = Some(status);
         }
         for event in self.worker.events() {

@@ -178,7 +178,7 @@ fn slider(ui: &mut Ui, declared: &Declaration, [least, most]: [f64; 2], value: &
     let field =
         field.speed(if is_count { 0.2 } else { 0.002 }).max_decimals(decimals).update_while_editing(false);
     let typed = ui.add_sized([56.0, 20.0], field);
-    ui.spacing_mut().slider_width = 84.0;
+    ui.spacing_mut().slider_width = (140.0 - typed.rect.width()).max(40.0);
     let slider = Slider::new(value, least..=most).clamping(SliderClamping::Edits).show_value(false);
     let slider = slider.logarithmic(is_logarithmic).smallest_positive(if is_count { 1.0 } else { 0.001 });
     let dragged = ui.add(slider.max_decimals(decimals));

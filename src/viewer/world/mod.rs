@@ -28,6 +28,8 @@ const GAP: f32 = 4.0;
 const CAPTION: f32 = 24.0;
 /// How near, in points, a click must be to an agent.
 const REACH: f32 = 14.0;
+/// For each agent. A more crowded map opens without trails, which would cover it.
+const LEAST_CELLS_FOR_TRAILS: u32 = 20;
 
 pub struct Following {
     pub keeps_in_view: bool,
@@ -67,13 +69,16 @@ impl WorldView {
     }
 
     /// Takes in a new status, once.
-    pub fn show(&mut self, status: &Status) {
+    pub fn show(&mut self, status: &Status, preferences: &mut Preferences) {
         let before = self.cast.replace(Arc::clone(&status.cast));
         let place = |cast: &Cast| {
             (cast.scenario.name.clone(), cast.scenario.map.width, cast.scenario.map.height, cast.lanes.len())
         };
         if before.is_none_or(|before| place(&before) != place(&status.cast)) {
             (self.lens, self.brush) = (Lens::default(), Brush::default());
+            let lane = &status.cast.lanes[0];
+            let (agents, cells) = (lane.agents(), lane.map.width * lane.map.height);
+            preferences.trails = agents == 1 || cells / agents >= LEAST_CELLS_FOR_TRAILS;
         }
         let agent = status.followed.as_ref().map(|followed| (followed.lane, followed.state.id));
         if std::mem::replace(&mut self.agent, agent) != agent && agent.is_some() {
