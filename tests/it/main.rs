@@ -19,8 +19,11 @@ mod programs;
 mod scale;
 mod scenarios;
 mod senses;
+mod session;
 mod switches;
 mod unusual;
 mod user_code;
 mod view;
+#[cfg(feature = "viewer")]
+mod viewer;
 mod worlds;
