@@ -225,7 +225,9 @@ impl Explanation<'_> {
             );
         }
         let signals: Vec<_> = signals.iter().map(|&signal| signal as i32).collect();
-        phrases.extend((!manifest.signals.is_empty()).then(|| format!("{}: {signals:?}", manifest.signals)));
+        phrases.extend(
+            (!manifest.signals.is_empty()).then(|| format!("signals {signals:?}, for {}", manifest.signals)),
+        );
         phrases
     }
 }

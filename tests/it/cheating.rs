@@ -17,7 +17,10 @@ fn assemble(item: &str, statement: &str) -> percepta::Result<Kernels> {
 
 #[test]
 fn hidden_state_is_refused_by_name_and_line() {
-    assert!(assemble("const MEMORY_WORDS = 1u;", "let dirt = see(DIRT, Cell(1, 1)) + random() + memory(0u);").is_ok());
+    assert!(
+        assemble("const MEMORY_WORDS = 1u;", "let dirt = see(DIRT, Cell(1, 1)) + random() + memory(0u);")
+            .is_ok()
+    );
     for (statement, name) in [
         ("let dirt = fact_at(DIRT, Cell(1, 1));", "fact_at"),
         ("let dirt = read_fact(DIRT, Cell(1, 1));", "read_fact"),
