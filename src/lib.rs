@@ -18,9 +18,12 @@ mod error;
 pub mod kernel;
 pub mod report;
 pub mod scenario;
+pub mod session;
 pub mod sim;
 pub mod study;
 pub mod view;
+#[cfg(feature = "viewer")]
+pub mod viewer;
 
 pub use bevy_ecs;
 pub use error::{Error, Result};
