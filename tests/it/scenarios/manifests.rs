@@ -49,7 +49,7 @@ fn mistakes_are_refused_with_their_line() {
         ("cause = \"heron\"", "cause = \"herron\"", "did you mean `heron`?"),
         ("gini = \"gained\"", "gini = \"share\"", "itself derived"),
         ("gini = \"gained\"", "gini = \"gained\", shared = true", "only one of"),
-        ("weight = 2", "weight = inf", "finite"),
+        ("weight = 2", "weight = inf", "must be a number from"),
         ("sensor_range = 4", "sensor_range = 16", "from 0 to 15"),
         ("depth =", "sensor_noise =", "[defaults]"),
         ("range = [-1, 2.5]", "range = [3, 2.5]", "least value first"),
