@@ -26,11 +26,12 @@ fn settle_claim(cell: Cell) -> bool {
     if !RIVALS {
         return read_fact(WALL, cell) == 0u;
     }
-    if cells_load(claim_word(cell)) == priority() {
-        cells_store(claim_word(cell), 0u);
-        return true;
+    let claimed = cells_load(claim_word(cell));
+    let has_won = claimed == priority();
+    if has_won || !SHARES_REPLICAS {
+        cells_store(claim_word(cell), select(claimed, 0u, has_won));
     }
-    return same_cell(cell, body.at);
+    return has_won || same_cell(cell, body.at);
 }
 
 fn has_acted() -> bool {

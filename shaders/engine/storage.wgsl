@@ -63,6 +63,9 @@ fn add_agent_word(word: u32, amount: u32) {
     set_agent_word(word, agent_word(word) + amount);
 }
 
+// No more bits than the map needs, which for some sizes leaves nothing to clamp.
+const COORDINATE_BITS = vec2(0xffffffffu) >> countLeadingZeros(vec2(WIDTH - 1u, HEIGHT - 1u) | vec2(1u));
+
 // One clamp here lets a compiler drop those of every look around the agent.
 fn on_the_map(cell: vec2<u32>) -> Cell {
     return Cell(min(cell, vec2(WIDTH - 1u, HEIGHT - 1u)));
@@ -73,7 +76,7 @@ fn body_of(agent: u32) -> Body {
     let status = agents_load(row + AGENT_STATUS);
     let place = agents_load(row + AGENT_CELL);
     var loaded: Body;
-    loaded.at = on_the_map(vec2(place & 0xffffu, place >> 16u));
+    loaded.at = on_the_map(vec2(place, place >> 16u) & COORDINATE_BITS);
     loaded.life = status & STATUS_LIFE;
     loaded.facing = select(0u, (status >> STATUS_FACING_SHIFT) & 3u, FACINGS > 1u);
     loaded.held = select(0u, status >> STATUS_HELD_SHIFT, HELD_STATES > 1u);

@@ -18,7 +18,7 @@ use jit::{Atomics, Binding, Compiled};
 /// A batch this small stays in the last-level cache between samples of the score.
 const BATCH_BYTES: usize = 12 << 20;
 /// A tile is the replicas that one thread takes through many ticks. It stays in the core's own cache.
-const TILE_BYTES: usize = 16 << 10;
+const TILE_BYTES: usize = 24 << 10;
 const TILE_AGENTS: usize = 256;
 const LEAST_CHUNK: u32 = 128;
 

@@ -121,6 +121,12 @@ impl Emitter<'_> {
                 let (address, offset) = self.split_address(place, a);
                 self.cursor.ins().load(I32, flags, address, offset)
             }
+            Op::LoadBits(place) => {
+                let ((address, offset), shift) = (self.split_address(place, a), self.value(b));
+                let pair = self.cursor.ins().load(I64, MemFlagsData::new().with_notrap(), address, offset);
+                let bits = self.cursor.ins().ushr(pair, shift);
+                self.cursor.ins().ireduce(I32, bits)
+            }
             Op::Store(place) => {
                 let (address, value) = (self.address(place, a), self.value(b));
                 self.cursor.ins().store(flags, value, address, 0);

@@ -55,9 +55,9 @@ impl Graph {
                 Some(Term::Known(kind, evaluate_binary(op, 0, 0)))
             }
             (_, _, And | Or) if kind == Kind::Bool => self.fuse_bounds(op, a, b),
-            (_, _, Or | Xor) => {
-                self.rotation(a, b).or_else(|| self.rotation(b, a)).or_else(|| self.factor(op, a, b))
-            }
+            (_, _, Or | Xor) => (self.rotation(a, b).or_else(|| self.rotation(b, a)))
+                .or_else(|| self.straddling_load(a, b))
+                .or_else(|| self.factor(op, a, b)),
             (_, _, Add) => self.add_constant_last(a, b).or_else(|| self.add_constant_last(b, a)),
             _ => None,
         };
@@ -95,6 +95,7 @@ impl Graph {
             }
             (Min { signed: false }, _) if self.upper_bound(a, BOUND_DEPTH) <= b => a,
             (And, _) if b.wrapping_add(1).is_power_of_two() && self.upper_bound(a, BOUND_DEPTH) <= b => a,
+            (Compare(IntCC::UnsignedLessThan), _) if self.upper_bound(a, BOUND_DEPTH) < b => Term::bool(true),
             (Subtract, _) => self.binary(Add, a, Term::int(b.wrapping_neg())),
             _ => return self.fold_into_operand(op, a, b),
         })
@@ -175,6 +176,26 @@ impl Graph {
             let joined = (by == same).then(|| self.binary(op, x, y))?;
             Some(self.binary(outer, joined, by))
         })
+    }
+
+    /// `(words[i] >> s) | (words[i + 1] * (2 << (31 - s)))`, which reads bits across two words, as one load.
+    fn straddling_load(&mut self, low: Term, high: Term) -> Option<Term> {
+        let (low, shift) = self.operands(low, Binary::ShiftRight { signed: false })?;
+        let (high, factor) = self.operands(high, Binary::Multiply)?;
+        let (two, rest) = self.operands(factor, Binary::ShiftLeft)?;
+        let (first, second) = (self.definition(low)?, self.definition(high)?);
+        let Op::Load(place) = first.op else { return None };
+        let split = |index| self.with_constant(index, Binary::Add).unwrap_or((index, 0));
+        let ((base, offset), next) = (split(first.args[0]), split(second.args[0]));
+        // Both must have been read since the last write, for the new load to find the same.
+        let pinned = self.blocks[self.current].pinned.iter().rev();
+        let unchanged = pinned.take_while(|&&id| !self.nodes[id].op.writes());
+        let fits = cfg!(target_endian = "little")
+            && (two, self.operands(rest, Binary::Subtract)?) == (Term::int(2), (Term::int(31), shift))
+            && (second.op, next) == (first.op, (base, offset.wrapping_add(1)))
+            && unchanged.filter(|&&id| [low.node(), high.node()].contains(&Some(id))).count() == 2;
+        let shift = fits.then(|| self.binary(Binary::And, shift, Term::int(31)))?;
+        Some(self.pinned(Op::LoadBits(place), Kind::Int, &[first.args[0], shift]))
     }
 
     fn rotation(&mut self, high: Term, low: Term) -> Option<Term> {

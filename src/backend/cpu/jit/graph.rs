@@ -131,6 +131,8 @@ pub enum Op {
     /// The words in the buffer with this binding number.
     BufferLength(u32),
     Load(Place),
+    /// The 32 bits that start at the bit which its second argument names, below 32, of a pair of words.
+    LoadBits(Place),
     Store(Place),
     AtomicLoad(Place),
     Atomic(Place, AtomicRmwOp),

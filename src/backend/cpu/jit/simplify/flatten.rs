@@ -20,7 +20,10 @@ fn speculation_cost(op: Op, second: Term) -> u32 {
     match op {
         Op::Param | Op::Alias | Op::FirstInvocation | Op::EndInvocation => 0,
         // The branch may be what keeps the index in range.
-        Op::Load(Place { space: Space::Storage(_), .. }) | Op::AtomicLoad(_) | Op::Host(_) => NEVER,
+        Op::Load(Place { space: Space::Storage(_), .. })
+        | Op::LoadBits(_)
+        | Op::AtomicLoad(_)
+        | Op::Host(_) => NEVER,
         _ if op.writes() => NEVER,
         Op::Binary(Binary::Divide { .. } | Binary::Remainder { .. }) => match second.known() {
             Some(_) => 4,
