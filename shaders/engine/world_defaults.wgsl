@@ -48,7 +48,7 @@ fn aim(action: Action) -> Cell {
 // A cell's timer has rung, or it was struck.
 fn evolve(cell: Cell) {}
 
-// The facts that the visualiser's brush may change, a bit for each, as in `1u << DIRT`.
+// The facts that the visualiser's brush may change, a bit for each, as in `1u << FACT`.
 const PAINTED_FACTS = 0u;
 
 // Gives one of those a value on a passable cell, and keeps counts and timers in step. It runs alone.
